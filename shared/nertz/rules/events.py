@@ -1,0 +1,163 @@
+"""What happens at a table. Each class serves the rules, the log and the socket alike."""
+
+from msgspec import Struct, field
+
+from nertz.rules.cards import Card
+from nertz.rules.intents import Level
+from nertz.rules.places import Place
+
+
+class BaseEvent(Struct, tag_field="type", kw_only=True, omit_defaults=True):
+    """These four fields are stamped on an event as it is judged."""
+
+    seq: int = 0
+    at_ms: int = 0
+    by: str | None = None
+    id: int | None = None
+
+
+class SeatEvent(BaseEvent):
+    seat: int
+
+
+class Opened(BaseEvent, tag="opened"):
+    pass
+
+
+class Closed(BaseEvent, tag="closed"):
+    pass
+
+
+class Seated(SeatEvent, tag="seated"):
+    """A house bot has a `level` and no `player`. `wins` are those from earlier visits."""
+
+    player: str | None
+    name: str
+    bot: bool
+    level: Level | None = None
+    wins: int = 0
+
+
+class Left(SeatEvent, tag="left"):
+    pass
+
+
+class Readied(SeatEvent, tag="readied"):
+    pass
+
+
+class Connected(SeatEvent, tag="connected"):
+    """From here on, `socket` is the one that counts for this seat."""
+
+    socket: str
+    client: str | None = None
+
+
+class Disconnected(SeatEvent, tag="disconnected"):
+    pass
+
+
+class Away(SeatEvent, tag="away"):
+    """With `leaving`, the player has left in mid-match, and must sit again to come back."""
+
+    leaving: bool = False
+
+
+class Back(SeatEvent, tag="back"):
+    pass
+
+
+class FaceUp(Struct):
+    pile: Card
+    work: list[Card]
+
+
+class Dealt(BaseEvent, tag="dealt"):
+    match: int
+    hand: int
+    starts_at_ms: int
+    seats: dict[int, FaceUp]
+
+
+class Started(BaseEvent, tag="started"):
+    pass
+
+
+class Paused(BaseEvent, tag="paused"):
+    """With no `seat`, the hand paused because nobody is connected."""
+
+    seat: int | None = None
+
+
+class Resuming(BaseEvent, tag="resuming"):
+    starts_at_ms: int
+
+
+class Resumed(BaseEvent, tag="resumed"):
+    pass
+
+
+class Moved(SeatEvent, tag="moved"):
+    card: Card
+    source: Place = field(name="from")
+    to: Place
+    shows: Card | None
+
+
+class Flipped(SeatEvent, tag="flipped"):
+    count: int
+    shows: Card | None
+
+
+class Stuck(SeatEvent, tag="stuck"):
+    pass
+
+
+class Shifted(BaseEvent, tag="shifted"):
+    piles: dict[int, Card]
+
+
+class HandEnded(BaseEvent, tag="hand_ended"):
+    out: int | None
+    scores: dict[int, int]
+    limit: bool = False
+
+
+class MatchEnded(BaseEvent, tag="match_ended"):
+    winner: int | None
+    totals: dict[int, int]
+
+
+class Refused(BaseEvent, tag="refused"):
+    code: str
+    message: str
+    seat: int | None = None
+    card: Card | None = None
+    to: Place | None = None
+    winner: int | None = None
+    margin_ms: int | None = None
+
+
+Event = (
+    Opened
+    | Closed
+    | Seated
+    | Left
+    | Readied
+    | Connected
+    | Disconnected
+    | Away
+    | Back
+    | Dealt
+    | Started
+    | Paused
+    | Resuming
+    | Resumed
+    | Moved
+    | Flipped
+    | Stuck
+    | Shifted
+    | HandEnded
+    | MatchEnded
+    | Refused
+)

@@ -1,0 +1,148 @@
+"""How each event changes the view. The page's `game/fold.js` is a copy of this file."""
+
+from nertz.rules import events, places
+from nertz.rules.moves import is_progress
+from nertz.rules.view import Foundation, Result, Seat, Stack, Stock, View
+
+
+def fold(view: View, event: events.Event) -> None:
+    match event:
+        case events.Flipped():
+            _flip(view.seat(event.seat), event)
+        case events.Moved():
+            _move(view, event)
+        case events.Stuck():
+            view.seat(event.seat).stuck = True
+        case events.Shifted():
+            _shift(view, event)
+        case events.Dealt():
+            _deal(view, event)
+        case events.Started() | events.Resumed():
+            view.phase, view.starts_at_ms = "playing", None
+        case events.Paused():
+            view.phase, view.starts_at_ms, view.paused_by = "paused", None, event.seat
+        case events.Resuming():
+            view.phase, view.starts_at_ms, view.paused_by = "countdown", event.starts_at_ms, None
+        case events.HandEnded():
+            _end_hand(view, event)
+        case events.MatchEnded():
+            _end_match(view, event)
+        case events.Readied():
+            view.seat(event.seat).ready = True
+        case events.Connected():
+            view.seat(event.seat).connected = True
+        case events.Disconnected():
+            view.seat(event.seat).connected = False
+        case events.Seated() | events.Left() | events.Away() | events.Back():
+            _change_seat(view, event)
+            view.host = _host(view)
+        case events.Closed():
+            view.closed = True
+
+
+def _flip(seat: Seat, event: events.Flipped) -> None:
+    if event.count == 0:
+        _gather_waste(seat)
+    else:
+        seat.stock.count -= event.count
+        seat.waste = Stack(seat.waste.count + event.count, event.shows)
+
+
+def _gather_waste(seat: Seat) -> None:
+    seat.stock.count += seat.waste.count
+    seat.waste = Stack()
+
+
+def _move(view: View, event: events.Moved) -> None:
+    seat = view.seat(event.seat)
+    if places.is_work(event.source):
+        source = seat.work[places.number_of(event.source)]
+        depth = source.index(event.card)
+        run = source[depth:]
+        del source[depth:]
+    else:
+        stack = seat.pile if event.source == places.PILE else seat.waste
+        stack.count, stack.top = stack.count - 1, event.shows
+        run = [event.card]
+
+    target = places.number_of(event.to)
+    if places.is_work(event.to):
+        seat.work[target] += run
+    else:
+        view.centre[target : target + 1] = [Foundation(event.card, event.seat)]
+        seat.played += 1
+
+    if is_progress(event):
+        _unstick(view, stalls=0)
+
+
+def _shift(view: View, event: events.Shifted) -> None:
+    for number, seat in view.taken().items():
+        _gather_waste(seat)
+        seat.pile.top = event.piles.get(number, seat.pile.top)
+    _unstick(view, stalls=view.stalls + 1)
+
+
+def _unstick(view: View, stalls: int) -> None:
+    view.stalls = stalls
+    for seat in view.taken().values():
+        seat.stuck = False
+
+
+def _deal(view: View, event: events.Dealt) -> None:
+    view.phase, view.starts_at_ms = "countdown", event.starts_at_ms
+    view.match, view.hand = event.match, event.hand
+    view.centre, view.result, view.winner = [], None, None
+    _unstick(view, stalls=0)
+    for number, face_up in event.seats.items():
+        seat = view.seat(number)
+        seat.pile = Stack(view.rules.pile_size_of(number), face_up.pile)
+        seat.work = [[card] for card in face_up.work]
+        seat.stock = Stock(4 * view.rules.top_rank - seat.pile.count - len(seat.work))
+        seat.waste = Stack()
+        seat.played = 0
+        seat.ready = not seat.is_person
+        if event.hand == 1:
+            seat.total = 0
+
+
+def _end_hand(view: View, event: events.HandEnded) -> None:
+    view.phase, view.starts_at_ms, view.paused_by = "between", None, None
+    view.result = Result(event.out, dict(event.scores))
+    for number, score in event.scores.items():
+        view.seat(number).total += score
+
+
+def _end_match(view: View, event: events.MatchEnded) -> None:
+    view.phase, view.starts_at_ms, view.paused_by = "waiting", None, None
+    view.winner = event.winner
+    if event.winner is not None:
+        view.seat(event.winner).wins += 1
+
+
+def _change_seat(
+    view: View, event: events.Seated | events.Left | events.Away | events.Back
+) -> None:
+    match event:
+        case events.Seated():
+            # Whoever takes a seat over takes its cards and its total too.
+            seat = view.seats[event.seat] or Seat(event.player, event.name, event.bot)
+            seat.player, seat.name, seat.bot = event.player, event.name, event.bot
+            seat.level, seat.wins, seat.since_seq = event.level, event.wins, event.seq
+            seat.connected, seat.leaving, seat.ready = False, False, not seat.is_person
+            view.seats[event.seat] = seat
+        case events.Left():
+            view.seats[event.seat] = None
+        case events.Away():
+            seat = view.seat(event.seat)
+            seat.away, seat.leaving = True, event.leaving
+            seat.connected = seat.connected and not event.leaving
+        case events.Back():
+            view.seat(event.seat).away = False
+
+
+def _host(view: View) -> int | None:
+    if view.public:
+        return None
+    present = [number for number, seat in view.taken().items() if seat.is_present]
+    return min(present, key=lambda number: view.seat(number).since_seq, default=None)

@@ -1,0 +1,57 @@
+"""The cards that the view does not show, and how each event moves them."""
+
+from msgspec import Struct
+
+from nertz.rules import events, places
+from nertz.rules.cards import Card, Decks
+from nertz.rules.presets import Rules
+
+
+class Hidden(Struct):
+    """One seat's stacks, each with its top card last. The stock's top card is drawn first."""
+
+    pile: list[Card]
+    stock: list[Card]
+    waste: list[Card] = []
+
+    def gather_waste(self) -> None:
+        """Puts the stock back in the order in which this pass began."""
+        self.stock += reversed(self.waste)
+        self.waste = []
+
+
+def lay_out(rules: Rules, seat: int, deck: list[Card]) -> tuple[Hidden, events.FaceUp]:
+    pile_end = rules.pile_size_of(seat)
+    work_end = pile_end + rules.work_piles
+    hidden = Hidden(pile=deck[:pile_end][::-1], stock=deck[work_end:][::-1])
+    return hidden, events.FaceUp(pile=deck[0], work=deck[pile_end:work_end])
+
+
+def deal_hidden(rules: Rules, decks: Decks) -> dict[int, Hidden]:
+    return {seat: lay_out(rules, seat, deck)[0] for seat, deck in decks.items()}
+
+
+def move_hidden(seats: dict[int, Hidden], event: events.Event) -> None:
+    match event:
+        case events.Flipped(count=0):
+            seats[event.seat].gather_waste()
+        case events.Flipped():
+            cards = seats[event.seat]
+            cards.waste += [cards.stock.pop() for _ in range(event.count)]
+        case events.Moved(source=places.PILE):
+            seats[event.seat].pile.pop()
+        case events.Moved(source=places.WASTE):
+            seats[event.seat].waste.pop()
+        case events.Shifted():
+            for seat, cards in seats.items():
+                cards.gather_waste()
+                _top_to_bottom(cards.stock)
+                if seat in event.piles:
+                    _top_to_bottom(cards.pile)
+        case events.HandEnded() | events.MatchEnded():
+            seats.clear()
+
+
+def _top_to_bottom(stack: list[Card]) -> None:
+    if stack:
+        stack.insert(0, stack.pop())

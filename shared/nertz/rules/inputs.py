@@ -1,0 +1,53 @@
+"""All that a table's intent stream carries: players' intents, and the server's own."""
+
+from msgspec import Struct
+
+from nertz.rules.cards import Decks
+from nertz.rules.intents import Intent, Level, Play
+from nertz.rules.presets import Rules
+
+
+class Sender(Struct, frozen=True, array_like=True):
+    """One socket of one player."""
+
+    player: str
+    name: str
+    bot: bool
+    socket: str
+    client: str | None = None
+
+
+class Open(Struct, tag=True, frozen=True):
+    """Brings a table into being."""
+
+    rules: Rules
+    seats: int
+    public: bool = False
+    bots: list[Level] = []
+    decks: Decks = {}
+
+
+class Connect(Struct, tag=True, frozen=True):
+    """A seated player's hello."""
+
+    sender: Sender
+
+
+class Disconnect(Struct, tag=True, frozen=True):
+    socket: str
+
+
+class Sent(Struct, tag=True, frozen=True):
+    sender: Sender
+    intent: Intent
+
+
+class BotPlay(Struct, tag=True, frozen=True):
+    """A house bot's play. It counts only while `after_seq` is its seat's last event."""
+
+    seat: int
+    after_seq: int
+    play: Play
+
+
+Input = Open | Connect | Disconnect | Sent | BotPlay

@@ -1,0 +1,124 @@
+"""One input in, events out: the way into the rules."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from nertz.rules import hand, intents, match, pauses, seating, timers
+from nertz.rules.cards import Decks
+from nertz.rules.events import Back, Disconnected, Event, HandEnded, Opened
+from nertz.rules.inputs import BotPlay, Connect, Disconnect, Input, Open, Sent
+from nertz.rules.match import Dealer, Shuffle
+from nertz.rules.refusals import refuse
+from nertz.rules.table import Table, apply
+
+
+class Deal(NamedTuple):
+    """Deals the next hand, at a simulated table that has no person to be ready."""
+
+
+Cause = Input | timers.Timer | Deal
+
+
+class Judgement(NamedTuple):
+    events: list[Event]
+    """Empty if the input counted for nothing, as a resend does."""
+    decks: Decks | None
+    """The secret of the deal among the events, if there is one."""
+
+
+def judge(table: Table, cause: Cause, at_ms: int, shuffle: Shuffle) -> Judgement:
+    """Decides what an input leads to, and applies those events to the table."""
+    at_ms = max(at_ms, table.ledger.at_ms)
+    dealer = Dealer(shuffle, at_ms)
+    events: list[Event] = []
+
+    def enact(decided: Iterator[Event]) -> None:
+        for event in decided:
+            event.seq, event.at_ms = table.ledger.seq + 1, at_ms
+            if not events and isinstance(cause, Sent):
+                event.by, event.id = cause.sender.player, cause.intent.id
+            apply(table, event, dealer.decks)
+            events.append(event)
+            if isinstance(event, HandEnded):
+                enact(match.decide_winner(table.view))
+
+    if not table.view.closed:
+        enact(_decide(table, cause, at_ms, dealer))
+    if events and not table.view.closed:
+        enact(_settle(table, at_ms, dealer))
+    return Judgement(events, dealer.decks)
+
+
+def _decide(table: Table, cause: Cause, at_ms: int, dealer: Dealer) -> Iterator[Event]:
+    view, ledger = table.view, table.ledger
+    match cause:
+        case Sent():
+            yield from _decide_sent(table, cause, at_ms, dealer)
+        case BotPlay():
+            seat = view.seats[cause.seat]
+            is_fresh = cause.after_seq == ledger.seats[cause.seat].last_seq
+            if is_fresh and view.phase == "playing" and seat and not seat.is_present:
+                yield from hand.play(table, cause.seat, cause.play, at_ms)
+        case Connect():
+            if (number := view.seat_of(cause.sender.player)) is not None:
+                yield from seating.connect(view, number, cause.sender)
+        case Disconnect():
+            for number, notes in enumerate(ledger.seats):
+                if notes.socket == cause.socket:
+                    yield Disconnected(number)
+        case Open() if ledger.seq == 0:
+            yield Opened()
+            for number, level in enumerate(cause.bots, start=cause.seats - len(cause.bots)):
+                yield seating.seat_bot(number, level)
+        case timers.Wait() | timers.Deadline():
+            yield from timers.expire(table, cause)
+        case Deal():
+            yield dealer.deal(table)
+
+
+def _decide_sent(table: Table, sent: Sent, at_ms: int, dealer: Dealer) -> Iterator[Event]:
+    view, sender, intent = table.view, sent.sender, sent.intent
+    seat = view.seat_of(sender.player)
+    is_resend = intent.id <= table.ledger.last_id(sender.player)
+    is_replaced = seat is not None and table.ledger.seats[seat].socket != sender.socket
+    if is_resend or is_replaced:
+        return
+    if isinstance(intent, intents.Sit):
+        yield from seating.sit(table, sender, intent.seat)
+        return
+    if seat is None:
+        yield refuse("not_seated")
+        return
+
+    match intent:
+        case intents.Move() | intents.Flip() | intents.SayStuck() | intents.Call():
+            yield from hand.play(table, seat, intent, at_ms)
+        case intents.Ready():
+            yield match.ready(view, seat)
+        case intents.Start():
+            yield match.start(table, seat, dealer)
+        case intents.Pause():
+            yield pauses.pause(view, seat)
+        case intents.Resume():
+            yield pauses.resume(view, seat, at_ms)
+        case intents.AddBot():
+            yield seating.add_bot(view, seat, intent.level)
+        case intents.Free():
+            yield seating.free_seat(view, seat, intent.seat)
+        case intents.Leave():
+            yield seating.leave(view, seat)
+            return
+    if view.seat(seat).away:
+        yield Back(seat)
+
+
+def _settle(table: Table, at_ms: int, dealer: Dealer) -> Iterator[Event]:
+    """What follows from the state of the table, whichever input brought it about."""
+    view = table.view
+    yield from hand.settle(table)
+    if seating.is_deserted(view):
+        yield match.end(view, winner=None)
+    yield from seating.give_up_seats(view)
+    if match.is_ready_to_deal(view):
+        yield dealer.deal(table)
+    yield from pauses.settle(table, at_ms)

@@ -1,0 +1,147 @@
+"""What the rules remember besides the view and the hidden cards. It holds no secret."""
+
+from msgspec import Struct
+
+from nertz.rules import events, places
+from nertz.rules.cards import Card
+from nertz.rules.moves import is_progress
+from nertz.rules.view import View
+
+RACE_MS = 2000
+"""For this long after a card lands, the same card from another seat has been beaten by it."""
+
+VISITORS_MAX = 256
+"""Past this many players, a table forgets the ids and wins of those longest gone."""
+
+
+class Landed(Struct, array_like=True):
+    card: Card
+    foundation: int
+    seat: int
+    at_ms: int
+
+
+class Visitor(Struct, array_like=True):
+    last_id: int = 0
+    wins: int = 0
+
+
+class SeatNotes(Struct):
+    socket: str | None = None
+    last_seq: int = 0
+    active_seq: int = 0
+    """The last event that showed the seat's player to be at the table."""
+    turnovers: int = 0
+
+
+class Ledger(Struct):
+    seats: list[SeatNotes]
+    seq: int = 0
+    at_ms: int = 0
+    visitors: dict[str, Visitor] = {}
+    first_player: str | None = None
+    shared: bool = False
+    """Whether two people have ever sat here."""
+    used_ms: int = 0
+    away_ms: int = 0
+    entrants: dict[str, int] = {}
+    """The seat of each player who has held cards in this match."""
+    dealt_seq: int = 0
+    started: bool = False
+    stall_timer: bool = False
+    recent: list[Landed] = []
+
+    def last_id(self, player: str) -> int:
+        return self.visitors[player].last_id if player in self.visitors else 0
+
+    def wins(self, player: str) -> int:
+        return self.visitors[player].wins if player in self.visitors else 0
+
+
+def note(ledger: Ledger, view: View, event: events.Event) -> None:
+    """Brings the ledger up to an event that the view has just taken in."""
+    ledger.seq, ledger.at_ms = event.seq, event.at_ms
+    if isinstance(event, events.SeatEvent | events.Refused) and event.seat is not None:
+        ledger.seats[event.seat].last_seq = event.seq
+    if event.by is not None and event.id is not None:
+        _note_intent(ledger, view, event.by, event.id)
+    _note_play(ledger, view, event)
+    _note_presence(ledger, view, event)
+
+
+def _note_intent(ledger: Ledger, view: View, player: str, intent_id: int) -> None:
+    ledger.used_ms = ledger.at_ms
+    if (seat := view.seat_of(player)) is not None:
+        ledger.seats[seat].active_seq = ledger.seq
+
+    # Taken out and put back, so that the dictionary stays in order of last visit.
+    visitor = ledger.visitors[player] = ledger.visitors.pop(player, Visitor())
+    visitor.last_id = intent_id
+    if len(ledger.visitors) > VISITORS_MAX:
+        seated = {seat.player for seat in view.people().values()}
+        del ledger.visitors[next(gone for gone in ledger.visitors if gone not in seated)]
+
+
+def _note_play(ledger: Ledger, view: View, event: events.Event) -> None:
+    match event:
+        case events.Flipped(count=0):
+            ledger.seats[event.seat].turnovers += 1
+        case events.Moved() if is_progress(event):
+            _note_progress(ledger, event)
+        case events.Stuck() | events.Back():
+            seat = view.seat(event.seat)
+            ledger.stall_timer |= seat.stuck and seat.is_present
+        case events.Shifted():
+            _start_afresh(ledger)
+        case events.Dealt():
+            _start_afresh(ledger)
+            ledger.dealt_seq, ledger.started = event.seq, False
+            ledger.stall_timer, ledger.recent = False, []
+            if event.hand == 1:
+                ledger.entrants = {}
+            for number, seat in view.taken().items():
+                if seat.player is not None:
+                    ledger.entrants[seat.player] = number
+        case events.Started():
+            ledger.started = True
+        case events.MatchEnded(winner=int(winner)):
+            seat = view.seat(winner)
+            if seat.player in ledger.visitors:
+                ledger.visitors[seat.player].wins = seat.wins
+
+
+def _note_progress(ledger: Ledger, event: events.Moved) -> None:
+    ledger.stall_timer = False
+    for notes in ledger.seats:
+        notes.turnovers = 0
+    if places.is_centre(event.to):
+        ledger.recent = [card for card in ledger.recent if event.at_ms - card.at_ms <= RACE_MS]
+        ledger.recent.append(
+            Landed(event.card, places.number_of(event.to), event.seat, event.at_ms)
+        )
+
+
+def _start_afresh(ledger: Ledger) -> None:
+    """Every seat's cards have changed, so what a bot chose before no longer counts."""
+    for notes in ledger.seats:
+        notes.turnovers, notes.last_seq = 0, ledger.seq
+
+
+def _note_presence(ledger: Ledger, view: View, event: events.Event) -> None:
+    match event:
+        case events.Opened():
+            ledger.used_ms = event.at_ms
+        case events.Seated(player=str(player)):
+            ledger.first_player = ledger.first_player or player
+            ledger.shared |= player != ledger.first_player
+            if view.in_hand:
+                ledger.entrants[player] = event.seat
+        case events.Connected():
+            notes = ledger.seats[event.seat]
+            notes.socket, notes.active_seq, ledger.used_ms = event.socket, event.seq, event.at_ms
+        case events.Disconnected() | events.Left():
+            ledger.seats[event.seat].socket, ledger.used_ms = None, event.at_ms
+        case events.Away():
+            ledger.away_ms = event.at_ms
+            if event.leaving:
+                ledger.seats[event.seat].socket = None

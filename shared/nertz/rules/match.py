@@ -1,0 +1,81 @@
+"""From one hand to the next: getting ready, the deal, and the end of a match."""
+
+from collections.abc import Callable, Iterator
+
+from nertz.rules.cards import Card, Decks, new_deck
+from nertz.rules.events import Dealt, Event, MatchEnded, Readied
+from nertz.rules.hidden import lay_out
+from nertz.rules.refusals import refuse
+from nertz.rules.scoring import match_winner
+from nertz.rules.table import Table
+from nertz.rules.view import View
+
+Shuffle = Callable[[list[Card]], None]
+"""Puts a list in random order, in place."""
+
+
+class Dealer:
+    """Deals for one judgement, and keeps the decks so that the log can record them."""
+
+    def __init__(self, shuffle: Shuffle, at_ms: int) -> None:
+        self._shuffle = shuffle
+        self._at_ms = at_ms
+        self.decks: Decks | None = None
+
+    def deal(self, table: Table) -> Dealt:
+        view = table.view
+        self.decks = {
+            seat: table.fixed_decks.get(seat) or self._shuffled(view.rules.top_rank)
+            for seat in view.taken()
+        }
+        return Dealt(
+            match=view.match if view.in_match else view.match + 1,
+            hand=view.hand + 1 if view.in_match else 1,
+            starts_at_ms=self._at_ms + 1000 * view.rules.countdown_s,
+            seats={seat: lay_out(view.rules, seat, deck)[1] for seat, deck in self.decks.items()},
+        )
+
+    def _shuffled(self, top_rank: int) -> list[Card]:
+        deck = new_deck(top_rank)
+        self._shuffle(deck)
+        return deck
+
+
+def ready(view: View, seat: int) -> Event:
+    return refuse("hand_in_progress", seat) if view.in_hand else Readied(seat)
+
+
+def start(table: Table, seat: int, dealer: Dealer) -> Event:
+    if seat != table.view.host:
+        return refuse("not_host", seat)
+    if table.view.in_hand:
+        return refuse("hand_in_progress", seat)
+    if not has_enough_players(table.view):
+        return refuse("too_few_players", seat)
+    return dealer.deal(table)
+
+
+def has_enough_players(view: View) -> bool:
+    return len(view.taken()) in view.rules.players
+
+
+def is_ready_to_deal(view: View) -> bool:
+    if view.in_hand or not has_enough_players(view):
+        return False
+    present = [seat for seat in view.taken().values() if seat.is_present]
+    return bool(present) and all(seat.ready for seat in present)
+
+
+def end(view: View, winner: int | None) -> MatchEnded:
+    return MatchEnded(winner, _totals(view))
+
+
+def decide_winner(view: View) -> Iterator[Event]:
+    """Ends the match if the hand that has just ended has won it."""
+    winner = match_winner(view.rules, _totals(view), view.hand)
+    if winner is not None:
+        yield end(view, winner)
+
+
+def _totals(view: View) -> dict[int, int]:
+    return {number: seat.total for number, seat in view.taken().items()}

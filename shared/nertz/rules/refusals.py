@@ -1,0 +1,28 @@
+"""Every way in which the rules say no. No message names a player."""
+
+from nertz.rules.events import Refused
+
+MESSAGES = {
+    "not_seated": "You have no seat at this table.",
+    "not_playing": "The hand is not being played just now.",
+    "not_there": "That card is not there to be picked up.",
+    "beaten": "Another card got there first.",
+    "does_not_fit": "That card does not fit there.",
+    "nothing_to_flip": "Your stock and waste are both empty.",
+    "pile_not_empty": "You can call only when your pile is empty.",
+    "already_seated": "You have a seat at this table already.",
+    "table_full": "Every seat at this table is taken.",
+    "seat_taken": "That seat is taken.",
+    "no_such_seat": "This table has no such seat.",
+    "hand_in_progress": "Wait until this hand is over.",
+    "match_in_progress": "Wait until this match is over.",
+    "not_host": "Only the host of a private table can do that.",
+    "too_few_players": "This game needs more players.",
+    "cannot_free": "Only a bot's seat or an away seat can be freed.",
+    "public_table": "A public table cannot be paused.",
+    "not_paused": "The hand is not paused.",
+}
+
+
+def refuse(code: str, seat: int | None = None) -> Refused:
+    return Refused(code, MESSAGES[code], seat)

@@ -1,0 +1,92 @@
+"""Who sits where: sitting down, leaving, house bots, and seats that are given up."""
+
+from collections.abc import Iterator
+
+from nertz.rules.events import Away, Back, Connected, Event, Left, Refused, Seated
+from nertz.rules.inputs import Sender
+from nertz.rules.intents import Level
+from nertz.rules.refusals import refuse
+from nertz.rules.table import Table
+from nertz.rules.view import View
+
+BOT_NAMES = ("Acorn", "Biscuit", "Clover", "Domino", "Ember", "Fig", "Ginger", "Hazel")
+
+
+def seat_for(view: View, player: str, wanted: int | None) -> int | Refused:
+    """The seat that a `sit` would take now, or why it would fail."""
+    if (held := view.seat_of(player)) is not None:
+        return refuse("already_seated", held)
+    for number, seat in view.people().items():
+        if seat.player == player:
+            return number  # They left in mid-match, and it was kept for them.
+
+    if wanted is None:
+        free = [number for number, seat in enumerate(view.seats) if seat is None]
+        bots = [number for number, seat in view.taken().items() if not seat.is_person]
+        if not free and not bots:
+            return refuse("table_full")
+        wanted = (free + bots)[0]
+    if wanted >= len(view.seats):
+        return refuse("no_such_seat")
+
+    holder = view.seats[wanted]
+    if holder and holder.is_person:
+        return wanted if holder.away and not view.public else refuse("seat_taken")
+    return refuse("hand_in_progress") if view.in_hand else wanted
+
+
+def sit(table: Table, sender: Sender, wanted: int | None) -> Iterator[Event]:
+    seat = seat_for(table.view, sender.player, wanted)
+    if isinstance(seat, Refused):
+        yield seat
+        return
+    yield Seated(
+        seat, sender.player, sender.name, sender.bot, wins=table.ledger.wins(sender.player)
+    )
+    yield from connect(table.view, seat, sender)
+
+
+def connect(view: View, seat: int, sender: Sender) -> Iterator[Event]:
+    yield Connected(seat, sender.socket, sender.client)
+    if view.seat(seat).away:
+        yield Back(seat)
+
+
+def leave(view: View, seat: int) -> Event:
+    return Away(seat, leaving=True) if view.in_match else Left(seat)
+
+
+def seat_bot(seat: int, level: Level) -> Seated:
+    return Seated(seat, player=None, name=BOT_NAMES[seat], bot=True, level=level)
+
+
+def add_bot(view: View, seat: int, level: Level) -> Event:
+    free = [number for number, holder in enumerate(view.seats) if holder is None]
+    if seat != view.host:
+        return refuse("not_host", seat)
+    if view.in_hand:
+        return refuse("hand_in_progress", seat)
+    return seat_bot(free[-1], level) if free else refuse("table_full", seat)
+
+
+def free_seat(view: View, seat: int, unwanted: int) -> Event:
+    holder = view.taken().get(unwanted)
+    if seat != view.host:
+        return refuse("not_host", seat)
+    if view.in_match:
+        return refuse("match_in_progress", seat)
+    return Left(unwanted) if holder and not holder.is_present else refuse("cannot_free", seat)
+
+
+def is_deserted(view: View) -> bool:
+    """Whether the last person has left a match that is still on."""
+    people = view.people().values()
+    return view.in_match and bool(people) and all(seat.leaving for seat in people)
+
+
+def give_up_seats(view: View) -> Iterator[Event]:
+    if view.in_match:
+        return
+    for number, seat in view.people().items():
+        if seat.leaving or (seat.away and view.public):
+            yield Left(number)

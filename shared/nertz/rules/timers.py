@@ -1,0 +1,104 @@
+"""The timers that a table should have running, and what happens when one runs out."""
+
+from collections.abc import Iterator
+from typing import Literal, NamedTuple
+
+from nertz.rules import hand, match, pauses
+from nertz.rules.events import Away, Closed, Event
+from nertz.rules.table import Table
+from nertz.rules.view import View
+
+SECOND_MS = 1000
+MINUTE_MS = 60 * SECOND_MS
+DAY_MS = 24 * 60 * MINUTE_MS
+
+IDLE_MS = 60 * SECOND_MS
+UNREADY_MS = 20 * SECOND_MS
+ABANDON_PUBLIC_MS = 10 * MINUTE_MS
+ABANDON_PRIVATE_MS = 7 * DAY_MS
+CLOSE_PUBLIC_MS = 10 * MINUTE_MS
+CLOSE_UNSHARED_MS = 7 * DAY_MS
+CLOSE_SHARED_MS = 365 * DAY_MS
+
+
+class Wait(NamedTuple):
+    """A short timer. It runs from when `due` first names it, for as long as `due` goes on to.
+
+    A new sequencer starts it afresh, so the server's downtime is never the players' time.
+    """
+
+    kind: Literal["countdown", "stall", "away", "idle", "unready"]
+    length_ms: int
+    seat: int = 0
+    since_seq: int = 0
+    """Makes this a new timer whenever it changes."""
+
+
+class Deadline(NamedTuple):
+    """A long timer. It ends at a time on the clock of `at_ms`, and is never started afresh."""
+
+    kind: Literal["abandon", "close"]
+    at_ms: int
+
+
+Timer = Wait | Deadline
+
+
+def due(table: Table) -> list[Timer]:
+    if table.view.closed:
+        return []
+    return [*_waits(table), *_deadlines(table)]
+
+
+def expire(table: Table, timer: Timer) -> Iterator[Event]:
+    match timer:
+        case Wait(kind="countdown"):
+            yield pauses.end_countdown(table)
+        case Wait(kind="stall"):
+            yield hand.stall(table)
+        case Wait():
+            yield Away(timer.seat)
+        case Deadline():
+            if table.view.in_match:
+                yield match.end(table.view, winner=None)
+            if timer.kind == "close":
+                yield Closed()
+
+
+def _waits(table: Table) -> Iterator[Wait]:
+    view, rules = table.view, table.view.rules
+    if view.phase == "countdown":
+        yield Wait("countdown", rules.countdown_s * SECOND_MS)
+    if view.phase == "playing" and table.ledger.stall_timer:
+        yield Wait("stall", rules.stall_s * SECOND_MS)
+    for number, seat in enumerate(view.seats):
+        if seat is None or not seat.is_present:
+            continue
+        if not seat.connected:
+            yield Wait("away", rules.away_s * SECOND_MS, number)
+        if view.public and view.phase == "playing":
+            yield Wait("idle", IDLE_MS, number, table.ledger.seats[number].active_seq)
+    for number in _holding_up_the_deal(view):
+        yield Wait("unready", UNREADY_MS, number)
+
+
+def _holding_up_the_deal(view: View) -> list[int]:
+    if not view.public or view.in_hand or not match.has_enough_players(view):
+        return []
+    present = {number: seat for number, seat in view.taken().items() if seat.is_present}
+    unready = [number for number, seat in present.items() if not seat.ready]
+    return unready if 2 * len(unready) < len(present) else []
+
+
+def _deadlines(table: Table) -> Iterator[Deadline]:
+    view, ledger = table.view, table.ledger
+    if any(seat and seat.is_present for seat in view.seats):
+        return
+    if view.in_match and view.people():
+        abandon_ms = ABANDON_PUBLIC_MS if view.public else ABANDON_PRIVATE_MS
+        yield Deadline("abandon", ledger.away_ms + abandon_ms)
+    if not view.public:
+        close_ms = CLOSE_SHARED_MS if ledger.shared else CLOSE_UNSHARED_MS
+        yield Deadline("close", ledger.used_ms + close_ms)
+    elif not view.people():
+        yield Deadline("close", ledger.used_ms + CLOSE_PUBLIC_MS)

@@ -1,0 +1,111 @@
+"""What everyone can see of a table."""
+
+from typing import Literal
+
+from msgspec import Struct, field
+
+from nertz.rules.cards import Card
+from nertz.rules.intents import Level
+from nertz.rules.presets import Rules
+
+Phase = Literal["waiting", "countdown", "playing", "paused", "between"]
+
+
+class Stack(Struct):
+    """Cards of which only the top one shows."""
+
+    count: int = 0
+    top: Card | None = None
+
+
+class Stock(Struct):
+    count: int = 0
+
+
+class Foundation(Struct):
+    top: Card
+    seat: int
+
+
+class Result(Struct):
+    """How a hand ended."""
+
+    out: int | None
+    scores: dict[int, int]
+
+
+class Seat(Struct):
+    player: str | None
+    name: str
+    bot: bool
+    level: Level | None = None
+    since_seq: int = 0
+    wins: int = 0
+    connected: bool = False
+    away: bool = False
+    leaving: bool = False
+    ready: bool = False
+    stuck: bool = False
+    total: int = 0
+    played: int = 0
+    pile: Stack = field(default_factory=Stack)
+    work: list[list[Card]] = []
+    stock: Stock = field(default_factory=Stock)
+    waste: Stack = field(default_factory=Stack)
+
+    @property
+    def is_person(self) -> bool:
+        """To the rules, anyone but a house bot is a person: a guest's program is one."""
+        return self.player is not None
+
+    @property
+    def is_present(self) -> bool:
+        """Whether a person plays these cards. If not, a house bot does."""
+        return self.is_person and not self.away
+
+
+class View(Struct):
+    table: str
+    rules: Rules
+    seats: list[Seat | None]
+    public: bool = False
+    fixed_decks: bool = False
+    closed: bool = False
+    phase: Phase = "waiting"
+    match: int = 0
+    hand: int = 0
+    starts_at_ms: int | None = None
+    paused_by: int | None = None
+    host: int | None = None
+    stalls: int = 0
+    centre: list[Foundation] = []
+    result: Result | None = None
+    winner: int | None = None
+
+    @property
+    def in_hand(self) -> bool:
+        return self.phase in ("countdown", "playing", "paused")
+
+    @property
+    def in_match(self) -> bool:
+        return self.phase != "waiting"
+
+    def seat(self, number: int) -> Seat:
+        """A seat that is known to be taken."""
+        seat = self.seats[number]
+        if seat is None:
+            raise LookupError(f"Seat {number} is empty.")
+        return seat
+
+    def taken(self) -> dict[int, Seat]:
+        return {number: seat for number, seat in enumerate(self.seats) if seat is not None}
+
+    def people(self) -> dict[int, Seat]:
+        return {number: seat for number, seat in enumerate(self.seats) if seat and seat.is_person}
+
+    def seat_of(self, player: str) -> int | None:
+        """Where a player sits. One who has left in mid-match sits nowhere."""
+        for number, seat in enumerate(self.seats):
+            if seat and seat.player == player and not seat.leaving:
+                return number
+        return None
