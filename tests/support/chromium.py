@@ -1,0 +1,23 @@
+"""Which browser the tests drive."""
+
+import shutil
+import subprocess
+
+CANDIDATES = [
+    "chromium",
+    "chromium-browser",
+    "google-chrome",
+    "google-chrome-stable",
+    "/Applications/Chromium.app/Contents/MacOS/Chromium",
+    "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
+]
+
+
+def chromium_path() -> str | None:
+    """The system's Chromium or Chrome, as Playwright's `executable_path`; None for its own."""
+    for candidate in CANDIDATES:
+        path = shutil.which(candidate)
+        # Ubuntu has a chromium-browser that only tells you to install the snap.
+        if path and subprocess.run([path, "--version"], capture_output=True).returncode == 0:
+            return path
+    return None
