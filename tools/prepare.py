@@ -31,6 +31,10 @@ class SetupError(Exception):
     """A step failed. The message says what to do."""
 
 
+class NothingInstalledError(SetupError):
+    """pip failed before it changed anything, as it does with no network."""
+
+
 def prepare(parts: list[str]) -> None:
     lock = _lock_checkout()
     stamp = _read_stamp()
@@ -44,8 +48,14 @@ def prepare(parts: list[str]) -> None:
         STAMP.unlink(missing_ok=True)
         if not stamp:
             create_environment(VENV)
-        _install(part, lock)
-        stamp |= {"home": _home(), part: digest}
+        stamp |= {"home": _home(), part: ""}
+        try:
+            _install(part, lock)
+        except NothingInstalledError:
+            # Trying the tests while offline must not cost the means to play.
+            STAMP.write_text(json.dumps(stamp))
+            raise
+        stamp[part] = digest
         STAMP.write_text(json.dumps(stamp))
 
 
@@ -85,7 +95,7 @@ def _install(part: str, lock: int) -> None:
 
 def _pip_install(arguments: list[str], lock: int) -> None:
     pip = subprocess.run(
-        [PYTHON, "-I", "-m", "pip", "install", "--quiet", "--no-deps", *arguments],
+        [PYTHON, "-I", "-m", "pip", "install", "--no-deps", *arguments],
         cwd=ROOT,
         env=os.environ | {"PIP_DISABLE_PIP_VERSION_CHECK": "1", "PIP_USER": "0"},
         stdin=subprocess.DEVNULL,
@@ -97,7 +107,8 @@ def _pip_install(arguments: list[str], lock: int) -> None:
     )
     if pip.returncode != 0:
         _say("\n".join(pip.stdout.splitlines()[-OUTPUT_LINES_MAX:]))
-        raise SetupError(
+        began = "Installing collected packages" in pip.stdout
+        raise (SetupError if began else NothingInstalledError)(
             "The install failed, for the reason above: check the network, then run this again."
         )
 

@@ -1,0 +1,10 @@
+from pathlib import Path
+
+import pytest
+
+from nertz.embedded import find_server
+
+
+@pytest.fixture(scope="session")
+def real_server() -> Path:
+    return find_server(say=print)

@@ -1,0 +1,79 @@
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from tests.support.chromium import chromium_path
+from tools.prepare import ROOT
+from tools.run_checks import failures
+
+
+def test_a_failed_check_is_reported_and_does_not_stop_the_rest(capfd):
+    assert failures(["false", "echo ran anyway"], os.defpath) == ["false"]
+    assert "ran anyway" in capfd.readouterr().out.splitlines()
+
+
+@pytest.mark.parametrize(
+    ("arguments", "expected"),
+    [([], ["test_far", "test_near"]), (["-k", "far"], ["test_far"]), (["."], ["test_near"])],
+)
+def test_from_another_directory_the_whole_suite_runs_unless_paths_are_given(
+    tmp_path, arguments, expected
+):
+    shutil.copytree(ROOT / "tools", tmp_path / "tools")
+    shutil.copy(ROOT / "pyproject.toml", tmp_path)
+    (tmp_path / "tests/here").mkdir(parents=True)
+    (tmp_path / "tests/here/test_a.py").write_text("def test_near(): pass")
+    (tmp_path / "tests/test_b.py").write_text("def test_far(): pass")
+
+    command = [sys.executable, tmp_path / "tools/run_tests.py", "--collect-only", "-q", *arguments]
+    listing = subprocess.check_output(command, cwd=tmp_path / "tests/here", text=True)
+
+    assert sorted(line.split("::")[1] for line in listing.split() if "::" in line) == expected
+
+
+def test_a_browser_on_path_that_does_not_run_is_passed_over(tmp_path, monkeypatch):
+    for name, status in [("chromium-browser", 1), ("google-chrome", 0)]:
+        (tmp_path / name).write_text(f"#!/bin/sh\nexit {status}\n")
+        (tmp_path / name).chmod(0o755)
+    monkeypatch.setenv("PATH", str(tmp_path))
+
+    assert chromium_path() == str(tmp_path / "google-chrome")
+
+
+@pytest.mark.parametrize(
+    ("file", "line", "complaint"),
+    [
+        ("shared/nertz/wire/stray.py", "import nertz.gateway", "nertz.wire.stray -> nertz.gateway"),
+        ("services/nertz/bots/stray.py", "import nertz.gateway", "bots.stray -> nertz.gateway"),
+        ("services/nertz/stray/__init__.py", "", "- nertz.stray"),
+        ("shared/nertz/rules/stray.py", "import random", "nertz.rules.stray -> random"),
+        ("services/nertz/gateway/stray.py", "import redis", "nertz.gateway.stray -> redis"),
+    ],
+)
+def test_import_linter_sees_a_breach_in_either_root(tmp_path, file, line, complaint):
+    shutil.copy(ROOT / "pyproject.toml", tmp_path)
+    roots = [tmp_path / "shared", tmp_path / "services"]
+    for marker in ROOT.glob("*/nertz/*/py.typed"):
+        package = tmp_path / marker.parent.relative_to(ROOT)
+        package.mkdir(parents=True)
+        (package / "__init__.py").write_text("import redis" if package.name == "store" else "")
+    (tmp_path / file).parent.mkdir(exist_ok=True)
+    (tmp_path / file).write_text(line)
+
+    # -S, so that the checkout's own two roots do not join the namespace package.
+    linter = Path(sys.executable).with_name("lint-imports")
+    libraries = Path(pytest.__file__).parents[1]
+    linted = subprocess.run(
+        [sys.executable, "-S", linter, "--no-cache"],
+        cwd=tmp_path,
+        env={"PYTHONPATH": os.pathsep.join(map(str, [*roots, libraries])), "COLUMNS": "200"},
+        capture_output=True,
+        text=True,
+    )
+
+    assert linted.returncode == 1
+    assert complaint in linted.stdout
