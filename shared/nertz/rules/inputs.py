@@ -17,6 +17,15 @@ class Sender(Struct, frozen=True, array_like=True):
     client: str | None = None
 
 
+def socket_name(gateway: str, number: int) -> str:
+    """A socket's name holds its gateway's, so that when a gateway dies its sockets are known."""
+    return f"{gateway}.{number}"
+
+
+def gateway_of(socket: str) -> str:
+    return socket.partition(".")[0]
+
+
 class Open(Struct, tag=True, frozen=True):
     """Brings a table into being."""
 

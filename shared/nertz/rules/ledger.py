@@ -4,6 +4,7 @@ from msgspec import Struct
 
 from nertz.rules import events, places
 from nertz.rules.cards import Card
+from nertz.rules.intents import Level
 from nertz.rules.moves import is_progress
 from nertz.rules.view import View
 
@@ -24,6 +25,13 @@ class Landed(Struct, array_like=True):
 class Visitor(Struct, array_like=True):
     last_id: int = 0
     wins: int = 0
+
+
+class Sitter(Struct):
+    """A player, or else a house bot's level."""
+
+    player: str | None
+    level: Level | None
 
 
 class SeatNotes(Struct):
@@ -47,6 +55,7 @@ class Ledger(Struct):
     entrants: dict[str, int] = {}
     """The seat of each player who has held cards in this match."""
     dealt_seq: int = 0
+    dealt_to: dict[int, Sitter] = {}
     started: bool = False
     stall_timer: bool = False
     recent: list[Landed] = []
@@ -94,20 +103,23 @@ def _note_play(ledger: Ledger, view: View, event: events.Event) -> None:
         case events.Shifted():
             _start_afresh(ledger)
         case events.Dealt():
-            _start_afresh(ledger)
-            ledger.dealt_seq, ledger.started = event.seq, False
-            ledger.stall_timer, ledger.recent = False, []
-            if event.hand == 1:
-                ledger.entrants = {}
-            for number, seat in view.taken().items():
-                if seat.player is not None:
-                    ledger.entrants[seat.player] = number
+            _note_deal(ledger, view)
         case events.Started():
             ledger.started = True
         case events.MatchEnded(winner=int(winner)):
             seat = view.seat(winner)
             if seat.player in ledger.visitors:
                 ledger.visitors[seat.player].wins = seat.wins
+
+
+def _note_deal(ledger: Ledger, view: View) -> None:
+    _start_afresh(ledger)
+    ledger.dealt_seq, ledger.started = ledger.seq, False
+    ledger.stall_timer, ledger.recent = False, []
+    ledger.dealt_to = {n: Sitter(seat.player, seat.level) for n, seat in view.taken().items()}
+    if view.hand == 1:
+        ledger.entrants = {}
+    ledger.entrants |= {seat.player: n for n, seat in view.taken().items() if seat.player}
 
 
 def _note_progress(ledger: Ledger, event: events.Moved) -> None:

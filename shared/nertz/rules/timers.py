@@ -5,6 +5,7 @@ from typing import Literal, NamedTuple
 
 from nertz.rules import hand, match, pauses
 from nertz.rules.events import Away, Closed, Event
+from nertz.rules.presets import Rules
 from nertz.rules.table import Table
 from nertz.rules.view import View
 
@@ -65,10 +66,14 @@ def expire(table: Table, timer: Timer) -> Iterator[Event]:
                 yield Closed()
 
 
+def countdown(rules: Rules) -> Wait:
+    return Wait("countdown", rules.countdown_s * SECOND_MS)
+
+
 def _waits(table: Table) -> Iterator[Wait]:
     view, rules = table.view, table.view.rules
     if view.phase == "countdown":
-        yield Wait("countdown", rules.countdown_s * SECOND_MS)
+        yield countdown(rules)
     if view.phase == "playing" and table.ledger.stall_timer:
         yield Wait("stall", rules.stall_s * SECOND_MS)
     for number, seat in enumerate(view.seats):

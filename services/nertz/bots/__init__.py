@@ -1,0 +1,1 @@
+"""Plays the seats of house bots, and of people who are away."""

@@ -1,0 +1,14 @@
+"""The `nertz` command: arguments, printing, and the one place where parts are wired together."""
+
+import signal
+import sys
+
+
+def main() -> None:
+    try:
+        # Imported here, so that Ctrl-C during the imports is quiet too.
+        from nertz.cli.commands import run
+
+        run()
+    except KeyboardInterrupt:
+        sys.exit(128 + signal.SIGINT)

@@ -1,0 +1,3 @@
+from nertz.cli import main
+
+main()

@@ -1,0 +1,26 @@
+"""The tree of commands."""
+
+import sys
+
+import typer
+
+from nertz.cli import replay, servers, simulate
+from nertz.process.errors import OperatorError
+
+app = typer.Typer(
+    help="Nertz and Dutch Blitz online.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+)
+for command in (servers.serve, servers.gateway, servers.sequencer, servers.projector, servers.bots):
+    app.command()(command)
+app.command()(simulate.simulate)
+app.add_typer(replay.app, name="replay")
+
+
+def run() -> None:
+    try:
+        app(prog_name="nertz")
+    except OperatorError as error:
+        sys.exit(str(error))

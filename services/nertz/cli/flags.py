@@ -1,0 +1,68 @@
+"""The servers' flags. Each is also an environment variable."""
+
+import re
+from ipaddress import ip_network
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from nertz.process.errors import OperatorError
+
+if TYPE_CHECKING:
+    from nertz.gateway.limits import Network
+
+
+def _flag(name: str, text: str, **options: Any) -> Any:
+    variable = "NERTZ_" + name.upper().replace("-", "_")
+    return typer.Option(f"--{name}", envvar=variable, help=text, **options)
+
+
+Host = Annotated[str, _flag("host", "The address to listen on.", metavar="ADDRESS")]
+Port = Annotated[int, _flag("port", "The port to listen on.", min=0, max=65535, metavar="PORT")]
+HealthPort = Annotated[
+    int | None,
+    _flag("port", "Serve /healthz and /readyz on this port.", min=0, max=65535, metavar="PORT"),
+]
+Lan = Annotated[bool, _flag("lan", "Listen on the home network, and put that address in links.")]
+PublicUrl = Annotated[
+    str | None, _flag("public-url", "The address that every link starts with.", metavar="URL")
+]
+RedisUrl = Annotated[
+    str | None, _flag("redis-url", "The Redis or Valkey that holds the site.", metavar="URL")
+]
+Data = Annotated[
+    Path | None,
+    _flag(
+        "data",
+        "Where to keep the site, if there is no --redis-url.",
+        metavar="DIR",
+        show_default="the user's data directory",
+    ),
+]
+StoreBinary = Annotated[
+    Path | None,
+    _flag("store-binary", "The valkey-server or redis-server to run on --data.", metavar="PATH"),
+]
+TrustedClients = Annotated[
+    str,
+    _flag("trusted-clients", "Addresses that no rate limit holds for.", metavar="CIDR[,CIDR]"),
+]
+
+
+def read_public_url(typed: str | None) -> str | None:
+    url = (typed or "").strip().lower().rstrip("/")
+    if url and not re.fullmatch(r"https?://([\w.-]+|\[[0-9a-f:]+\])(:[0-9]{1,5})?", url):
+        raise OperatorError(
+            f"--public-url must be like https://nertz.example.org, with no path, not {typed!r}."
+        )
+    return url or None
+
+
+def read_networks(typed: str) -> "list[Network]":
+    try:
+        return [ip_network(part, strict=False) for part in typed.replace(",", " ").split()]
+    except ValueError:
+        raise OperatorError(
+            f"--trusted-clients must be like 127.0.0.0/8,10.1.2.3, not {typed!r}."
+        ) from None

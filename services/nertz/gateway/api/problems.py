@@ -1,0 +1,61 @@
+"""Every error is `{"code", "message"}`, with a message written for a person."""
+
+import json
+from collections.abc import Mapping
+from http import HTTPStatus
+from typing import Any
+
+from fastapi import FastAPI, Request, Response
+from fastapi.exceptions import RequestValidationError
+from starlette.exceptions import HTTPException
+
+from nertz.store.connection import StoreError
+
+
+class ProblemError(HTTPException):
+    def __init__(self, status: int, code: str, message: str) -> None:
+        super().__init__(status, message)
+        self.code = code
+
+
+def rate_limited(what: str) -> ProblemError:
+    message = f"Too many {what} have come from your address. Wait a minute, then try again."
+    return ProblemError(429, "rate_limited", message)
+
+
+def install(app: FastAPI) -> None:
+    @app.exception_handler(HTTPException)
+    async def refused(request: Request, error: HTTPException) -> Response:
+        usual_code = HTTPStatus(error.status_code).name.lower()
+        code = error.code if isinstance(error, ProblemError) else usual_code
+        return _answer(error.status_code, code, error.detail, error.headers)
+
+    @app.exception_handler(RequestValidationError)
+    async def malformed(request: Request, error: RequestValidationError) -> Response:
+        return _answer(400, "bad_request", _explain(error.errors()[0]))
+
+    @app.exception_handler(StoreError)
+    async def store_failed(request: Request, error: StoreError) -> Response:
+        return _answer(503, "unavailable", "The site cannot use its store. Try again in a moment.")
+
+    @app.exception_handler(Exception)
+    async def failed(request: Request, error: Exception) -> Response:
+        return _answer(500, "server_error", "The server failed. The fault is in its log.")
+
+
+def _explain(fault: dict[str, Any]) -> str:
+    if fault["type"] == "json_invalid":
+        return "The body is not JSON."
+    if fault["type"] == "value_error":
+        return str(fault["ctx"]["error"])
+    if field := ".".join(map(str, fault["loc"][1:])):
+        return f"{field[:60]}: {fault['msg']}."
+    return "The body must be a JSON object, sent with Content-Type: application/json."
+
+
+def _answer(
+    status: int, code: str, message: str, headers: Mapping[str, str] | None = None
+) -> Response:
+    # As ASCII, since a message may quote input that is not valid Unicode.
+    body = json.dumps({"code": code, "message": message})
+    return Response(body, status, headers, media_type="application/json")

@@ -1,0 +1,66 @@
+"""Serves an application on a port, with uvicorn."""
+
+import asyncio
+import contextlib
+import errno
+import socket
+from collections.abc import AsyncIterator, Iterator
+
+import uvicorn
+from starlette.types import ASGIApp
+
+from nertz.process.errors import OperatorError
+from nertz.wire.frames import FRAME_BYTES_MAX
+
+SHUTDOWN_S = 1
+PING_S = 10
+"""A socket is pinged this often, and closed if it has not answered in as long again."""
+
+
+def listen(host: str, port: int) -> socket.socket:
+    """Takes the port. This comes first, so that a busy one is reported before anything starts."""
+    try:
+        family = socket.AF_INET6 if ":" in host else socket.AF_INET
+        return socket.create_server((host, port), family=family, backlog=2048)
+    except (OSError, TypeError) as error:
+        code = getattr(error, "errno", None)
+        if code == errno.EADDRINUSE:
+            advice = f"Port {port} is in use: stop the other program, or pass --port {port + 1}."
+        elif code == errno.EACCES:
+            advice = f"This user may not open port {port}: pass --port 8000."
+        else:
+            advice = f"{host} is not an address of this machine: pass --host 127.0.0.1, or --lan."
+        raise OperatorError(advice) from None
+
+
+class _Server(uvicorn.Server):
+    @contextlib.contextmanager
+    def capture_signals(self) -> Iterator[None]:
+        """The command handles signals, since it has more to stop than this."""
+        yield
+
+
+@contextlib.asynccontextmanager
+async def serving(app: ASGIApp, listener: socket.socket) -> AsyncIterator[None]:
+    server = _Server(
+        uvicorn.Config(
+            app,
+            lifespan="off",
+            log_config=None,
+            access_log=False,
+            server_header=False,
+            proxy_headers=False,
+            ws="websockets-sansio",
+            ws_max_size=FRAME_BYTES_MAX,
+            ws_per_message_deflate=False,
+            ws_ping_interval=PING_S,
+            ws_ping_timeout=PING_S,
+            timeout_graceful_shutdown=SHUTDOWN_S,
+        )
+    )
+    task = asyncio.create_task(server.serve([listener]))
+    try:
+        yield
+    finally:
+        server.should_exit = True
+        await task

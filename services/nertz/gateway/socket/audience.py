@@ -1,0 +1,85 @@
+"""All of a gateway's sockets at one table. They share one feed, and one encoding of each entry."""
+
+import asyncio
+import contextlib
+from collections.abc import AsyncIterator
+from typing import Protocol
+
+from nertz.process.tasks import cancel_all
+from nertz.store.feed import Feed
+from nertz.store.log import Entry, Loaded
+from nertz.store.site import Store
+from nertz.wire.encodings import Data, Encoding
+from nertz.wire.frames import EventsFrame
+
+
+class News:
+    """An entry, encoded at most once for each encoding in use."""
+
+    def __init__(self, entry: Entry) -> None:
+        self.events = entry.events
+        self._frame = EventsFrame(entry.position.cursor, entry.events)
+        self._encoded: dict[str, Data] = {}
+
+    def encoded(self, encoding: Encoding) -> Data:
+        if encoding.name not in self._encoded:
+            self._encoded[encoding.name] = encoding.encode(self._frame)
+        return self._encoded[encoding.name]
+
+
+class Member(Protocol):
+    def hear(self, news: News) -> None: ...
+
+    def lose_feed(self) -> None: ...
+
+
+class _Audience:
+    def __init__(self, store: Store, loaded: Loaded) -> None:
+        self.members: list[Member] = []
+        self.feed = Feed(store.logs, loaded, self._tell)
+        self.task = asyncio.create_task(self._follow(store))
+
+    async def _follow(self, store: Store) -> None:
+        try:
+            await self.feed.run(store.announcements)
+        finally:
+            for member in self.members:
+                member.lose_feed()
+
+    def _tell(self, entry: Entry) -> None:
+        news = News(entry)
+        for member in self.members:
+            member.hear(news)
+
+
+class Audiences:
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        self._by_table: dict[str, _Audience] = {}
+
+    @contextlib.asynccontextmanager
+    async def joined(self, table: str, member: Member) -> AsyncIterator[Feed | None]:
+        """Yields the table's feed, as new as the log; or None if there is no such table."""
+        if not self._is_followed(table):
+            loaded = await self._store.logs.load(table)
+            if loaded is None:
+                yield None
+                return
+            if not self._is_followed(table):  # Another socket may have got there meanwhile.
+                self._by_table[table] = _Audience(self._store, loaded)
+
+        audience = self._by_table[table]
+        audience.members.append(member)
+        try:
+            await audience.feed.catch_up()
+            yield audience.feed
+        finally:
+            audience.members.remove(member)
+            if not audience.members:
+                if self._by_table.get(table) is audience:
+                    del self._by_table[table]
+                await cancel_all([audience.task])
+
+    def _is_followed(self, table: str) -> bool:
+        audience = self._by_table.get(table)
+        return audience is not None and not audience.feed.is_lost

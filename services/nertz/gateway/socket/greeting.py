@@ -1,0 +1,53 @@
+"""The answer to a hello: `welcome`, then a view or the events since the client's cursor."""
+
+from nertz.gateway.socket.line import Line
+from nertz.store.feed import Feed
+from nertz.store.log import Entry, Logs, Position
+from nertz.wire.encodings import Data, Encoding
+from nertz.wire.frames import EventsFrame, ViewFrame, Welcome
+
+CATCH_UP_EVENTS_MAX = 25_000
+"""More than a hand can have. A client that is further behind gets a view."""
+
+ENTRIES_A_FRAME = 100
+
+
+def encoded_view(feed: Feed, encoding: Encoding) -> Data:
+    return encoding.encode(ViewFrame(feed.position.seq, feed.position.cursor, feed.table.view))
+
+
+class Greeting:
+    """Made at one instant of the feed. All that comes after that goes through the outbox."""
+
+    def __init__(self, feed: Feed, player: str | None, line: Line) -> None:
+        last_id = feed.table.ledger.last_id(player) if player else 0
+        self._welcome = Welcome(player, last_id, feed.position.seq)
+        self._view = encoded_view(feed, line.encoding)
+        self._table = feed.table.view.table
+        self._position = feed.position
+        self._line = line
+
+    async def send(self, logs: Logs, cursor: str | None) -> None:
+        known = Position.of_cursor(cursor) if cursor else None
+        missed = await self._entries_since(logs, known) if known else None
+        await self._line.send(self._welcome)
+        if missed is None:
+            await self._line.send_encoded(self._view)
+            return
+        for first in range(0, len(missed), ENTRIES_A_FRAME):
+            entries = missed[first : first + ENTRIES_A_FRAME]
+            events = [event for entry in entries for event in entry.events]
+            await self._line.send(EventsFrame(entries[-1].position.cursor, events))
+
+    async def _entries_since(self, logs: Logs, known: Position) -> list[Entry] | None:
+        if self._position.seq - known.seq > CATCH_UP_EVENTS_MAX:
+            return None
+        missed: list[Entry] = []
+        while known.seq < self._position.seq:
+            page = await logs.after(self._table, known) or []
+            page = [entry for entry in page if entry.position.seq <= self._position.seq]
+            if not page:
+                return None
+            missed += page
+            known = page[-1].position
+        return missed if known == self._position else None

@@ -1,0 +1,16 @@
+// The small words beside a name.
+
+/** @import { Seat } from "../game/types.js" */
+import { fill, words } from "../words.js";
+
+/** What kind of player this is, if not a person. @param {Seat} seat */
+export function kindOf(seat) {
+  if (seat.level) return fill(words.tags.house_bot, { level: words.levels[seat.level] });
+  return seat.bot ? words.tags.bot : null;
+}
+
+/** Why this player may be slow to act. @param {Seat} seat */
+export function absenceOf(seat) {
+  if (seat.away) return words.tags.away;
+  return seat.player && !seat.connected ? words.tags.offline : null;
+}

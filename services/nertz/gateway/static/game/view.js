@@ -1,0 +1,40 @@
+// Questions about a view.
+
+/** @import { Seat, View } from "./types.js" */
+
+/** @param {string} place */
+export const isWork = (place) => place.startsWith("work");
+
+/** @param {string} place */
+export const isCentre = (place) => place.startsWith("centre");
+
+/** @param {string} place */
+export const numberOf = (place) => Number(place.split(":")[1]);
+
+/** @param {View} view */
+export const inHand = (view) => ["countdown", "playing", "paused"].includes(view.phase);
+
+/** A seat that is known to be taken. @param {View} view @param {number} number */
+export function seatAt(view, number) {
+  const seat = view.seats[number];
+  if (!seat) throw new Error(`Seat ${number} is empty.`);
+  return seat;
+}
+
+/** @param {View} view @returns {[number, Seat][]} */
+export const taken = (view) => view.seats.flatMap((seat, number) => (seat ? [[number, seat]] : []));
+
+/** Where a player sits, if anywhere. @param {View} view @param {string | null} player */
+export function seatOf(view, player) {
+  const found = taken(view).find(([, seat]) => player && seat.player === player && !seat.leaving);
+  return found ? found[0] : null;
+}
+
+/** The cards of a work pile; none if the place is not one. @param {Seat} seat @param {string} place */
+export const workPile = (seat, place) => (isWork(place) && seat.work[numberOf(place)]) || [];
+
+/** @param {Seat} seat @param {string} place */
+export function topOf(seat, place) {
+  if (place === "pile" || place === "waste") return seat[place].top;
+  return workPile(seat, place).slice(-1)[0] ?? null;
+}

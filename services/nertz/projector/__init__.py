@@ -1,0 +1,1 @@
+"""Turns milestones into the lobby, replays and results."""

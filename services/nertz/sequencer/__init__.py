@@ -1,0 +1,1 @@
+"""Intents in, events out: the only writer of a table's log."""

@@ -1,0 +1,89 @@
+"""A table in a sequencer's memory, and what each judgement at it writes to the store."""
+
+import random
+
+from nertz.rules import events, timers
+from nertz.rules.judge import Cause, judge
+from nertz.rules.table import Table
+from nertz.store.log import Entry, Loaded
+from nertz.store.milestones import Milestone
+from nertz.store.partition import Needs, Partition
+
+CHECKPOINT_EVENTS = 1000
+
+_CHECKPOINTS = (events.Opened, events.HandEnded, events.MatchEnded, events.Closed)
+_LOBBY_NEWS = (
+    events.Seated,
+    events.Left,
+    events.Dealt,
+    events.Started,
+    events.Paused,
+    events.Resumed,
+)
+
+
+class HeldTable:
+    def __init__(self, loaded: Loaded, partition: Partition, chance: random.Random) -> None:
+        self.table, self._position = loaded
+        self._partition = partition
+        self._chance = chance
+        self.timers = timers.due(self.table)
+        self.needs = self._needs() if self._position.seq else Needs()
+
+    @property
+    def waits(self) -> list[timers.Wait]:
+        return [timer for timer in self.timers if isinstance(timer, timers.Wait)]
+
+    @property
+    def deadlines(self) -> list[timers.Deadline]:
+        return [timer for timer in self.timers if isinstance(timer, timers.Deadline)]
+
+    @property
+    def sockets(self) -> list[str]:
+        return [seat.socket for seat in self.table.ledger.seats if seat.socket]
+
+    def judge(self, cause: Cause, at_ms: int) -> None:
+        happened, decks = judge(self.table, cause, at_ms, self._chance.shuffle)
+        if not happened:
+            return
+        view, ledger = self.table.view, self.table.ledger
+        self.timers = timers.due(self.table)
+        needs = self._needs()
+
+        entry = Entry(self._position.tag, self._chance.getrandbits(48), happened)
+        is_checkpoint = _is_checkpoint(self.table, entry)
+        self._partition.append(view.table, entry, decks, self.table if is_checkpoint else None)
+        if is_checkpoint or (view.public and any(isinstance(e, _LOBBY_NEWS) for e in happened)):
+            self._partition.mark(
+                Milestone(
+                    happened,
+                    view,
+                    is_checkpoint,
+                    ledger.dealt_seq,
+                    ledger.dealt_to,
+                    ledger.entrants,
+                )
+            )
+        self._partition.change_needs(view.table, self.needs, needs)
+        self._position, self.needs = entry.position, needs
+
+    def _needs(self) -> Needs:
+        view = self.table.view
+        if view.closed:
+            return Needs()
+        is_running = view.phase in ("countdown", "playing")
+        return Needs(
+            awake=bool(self.waits or self.sockets),
+            bots=is_running and any(seat and not seat.is_present for seat in view.seats),
+            deadline_ms=min((deadline.at_ms for deadline in self.deadlines), default=None),
+        )
+
+
+def _is_checkpoint(table: Table, entry: Entry) -> bool:
+    # Never in a hand: a checkpoint is read by gateways, so it must hold no hidden card.
+    if table.view.in_hand:
+        return False
+    passed_a_round_number = (
+        entry.after.seq // CHECKPOINT_EVENTS != entry.position.seq // CHECKPOINT_EVENTS
+    )
+    return passed_a_round_number or any(isinstance(event, _CHECKPOINTS) for event in entry.events)

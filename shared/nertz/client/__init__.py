@@ -1,0 +1,52 @@
+"""Play at a Nertz table from Python. The names in `__all__` are the public interface."""
+
+from nertz.client.errors import ClosedError, NertzError, RefusedError
+from nertz.client.site import Site, join
+from nertz.client.table import Table
+from nertz.rules import events
+from nertz.rules.intents import (
+    AddBot,
+    Call,
+    Flip,
+    Free,
+    Leave,
+    Move,
+    Pause,
+    Play,
+    Ready,
+    Resume,
+    SayStuck,
+    Sit,
+    Start,
+)
+from nertz.rules.moves import is_progress, legal_moves
+from nertz.rules.view import View
+from nertz.wire.bodies import Guest, TableLink
+
+__all__ = [
+    "AddBot",
+    "Call",
+    "ClosedError",
+    "Flip",
+    "Free",
+    "Guest",
+    "Leave",
+    "Move",
+    "NertzError",
+    "Pause",
+    "Play",
+    "Ready",
+    "RefusedError",
+    "Resume",
+    "SayStuck",
+    "Sit",
+    "Site",
+    "Start",
+    "Table",
+    "TableLink",
+    "View",
+    "events",
+    "is_progress",
+    "join",
+    "legal_moves",
+]

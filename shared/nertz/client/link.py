@@ -1,0 +1,115 @@
+"""Keeps a socket open to a table: says hello, resends, and reconnects when it goes quiet."""
+
+import asyncio
+import random
+import secrets
+from collections.abc import Callable
+from typing import NoReturn
+
+from websockets.asyncio.client import ClientConnection, connect
+from websockets.exceptions import ConnectionClosed, WebSocketException
+from websockets.typing import Subprotocol
+
+from nertz.client.errors import ClosedError
+from nertz.client.mirror import GapError, Mirror
+from nertz.process.tasks import first_of
+from nertz.wire.encodings import Encoding
+from nertz.wire.frames import Close, Hello
+
+PATIENCE_S = 5
+"""How long it waits for `welcome`, or for an outcome, before it reconnects."""
+
+FIRST_RETRY_S = 0.1
+RETRY_S_MAX = 2.0
+
+_FINAL: dict[int, str] = {
+    Close.BAD_TOKEN: "This site does not know that token.",
+    Close.NO_TABLE: "There is no such table.",
+    Close.REPLACED: "This player has opened the table somewhere else.",
+    Close.TABLE_CLOSED: "The table has closed.",
+}
+
+
+class Link:
+    def __init__(
+        self,
+        url: str,
+        token: str | None,
+        encoding: Encoding,
+        mirror: Mirror,
+        on_change: Callable[[], None],
+    ) -> None:
+        self._url = url
+        self._token = token
+        self._encoding = encoding
+        self._mirror = mirror
+        self._on_change = on_change
+        self._client = secrets.token_hex(8)
+        self._has_work = asyncio.Event()
+
+    def wake(self) -> None:
+        """There may be an intent to send."""
+        self._has_work.set()
+
+    async def run(self) -> NoReturn:
+        """Ends only with ClosedError."""
+        retry_s = FIRST_RETRY_S
+        while True:
+            try:
+                await self._converse()
+            except (OSError, WebSocketException, GapError) as error:
+                self._raise_if_final(error)
+            retry_s = FIRST_RETRY_S if self._mirror.is_caught_up else min(2 * retry_s, RETRY_S_MAX)
+            self._mirror.start_over()
+            await asyncio.sleep(retry_s * random.uniform(0.5, 1))
+
+    def _raise_if_final(self, error: Exception) -> None:
+        code = error.rcvd.code if isinstance(error, ConnectionClosed) and error.rcvd else None
+        if code in _FINAL:
+            raise ClosedError(Close(code).name.lower(), _FINAL[code]) from None
+        if self._mirror.view is None and not isinstance(error, ConnectionClosed | TimeoutError):
+            # It has never worked, so the address is more likely wrong than the site restarting.
+            raise ClosedError("unreachable", f"{self._url} cannot be reached: {error}") from None
+
+    async def _converse(self) -> None:
+        offer = self._encoding.subprotocol
+        async with connect(
+            self._url,
+            subprotocols=[Subprotocol(offer)] if offer else None,
+            compression=None,
+            open_timeout=PATIENCE_S,
+            close_timeout=1,
+            ping_interval=PATIENCE_S,
+            ping_timeout=PATIENCE_S,
+        ) as socket:
+            hello = Hello(self._token, self._mirror.cursor, self._client)
+            await socket.send(self._encoding.encode(hello))
+            await first_of(self._listen(socket), self._speak(socket))
+
+    async def _listen(self, socket: ClientConnection) -> NoReturn:
+        while True:
+            self._mirror.take(self._encoding.decode(await socket.recv()))
+            self.wake()
+            self._on_change()
+
+    async def _speak(self, socket: ClientConnection) -> NoReturn:
+        """Raises TimeoutError when an answer is overdue."""
+        mirror, now_s = self._mirror, asyncio.get_running_loop().time
+        async with asyncio.timeout(PATIENCE_S):
+            while not mirror.is_caught_up:
+                await self._rest()
+
+        sent_at_s: dict[int, float] = {}
+        while True:
+            for intent_id, intent in list(mirror.unanswered.items()):
+                if intent_id not in sent_at_s:
+                    sent_at_s[intent_id] = now_s()
+                    await socket.send(self._encoding.encode(intent))
+            sent_at_s = {n: at_s for n, at_s in sent_at_s.items() if n in mirror.unanswered}
+            overdue_at_s = min(sent_at_s.values()) + PATIENCE_S if sent_at_s else None
+            async with asyncio.timeout_at(overdue_at_s):
+                await self._rest()
+
+    async def _rest(self) -> None:
+        await self._has_work.wait()
+        self._has_work.clear()

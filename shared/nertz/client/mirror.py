@@ -1,0 +1,97 @@
+"""A client's copy of a table, and the intents that it has in flight. It does no I/O."""
+
+from collections.abc import Callable
+from typing import Any, get_args
+
+import msgspec
+
+from nertz.rules.events import Event, Refused
+from nertz.rules.fold import fold
+from nertz.rules.intents import Intent
+from nertz.rules.view import View
+from nertz.wire.frames import ErrorFrame, ViewFrame, Welcome
+
+Outcome = Event | None
+"""An intent's first event; None if it was judged but a new view took that event's place."""
+
+_KNOWN_EVENTS = {kind.__struct_config__.tag for kind in get_args(Event)}
+
+
+class GapError(Exception):
+    """Events were skipped, so the view cannot be trusted."""
+
+
+class Mirror:
+    def __init__(
+        self, on_event: Callable[[Event], None], on_outcome: Callable[[int, Outcome], None]
+    ) -> None:
+        self._on_event = on_event
+        self._on_outcome = on_outcome
+        self.player: str | None = None
+        self.view: View | None = None
+        self.seq = 0
+        self.cursor: str | None = None
+        self.unanswered: dict[int, Intent] = {}
+        self._last_id = 0
+        self._welcome: Welcome | None = None
+        self.is_caught_up = False
+
+    def start_over(self) -> None:
+        """A new socket is about to say hello."""
+        self._welcome, self.is_caught_up = None, False
+
+    def number(self, intent: Intent) -> Intent:
+        """Gives an intent the next id, and keeps it until it is answered."""
+        self._last_id += 1
+        numbered = self.unanswered[self._last_id] = msgspec.structs.replace(
+            intent, id=self._last_id
+        )
+        return numbered
+
+    def take(self, frame: dict[str, Any]) -> None:
+        """Takes in a frame from the server. Kinds of frame and event that are new are skipped."""
+        match frame["type"]:
+            case "welcome":
+                self._welcome = msgspec.convert(frame, Welcome)
+                self.player = self._welcome.player
+                self._last_id = max(self._last_id, self._welcome.last_id)
+            case "view":
+                told = msgspec.convert(frame, ViewFrame, str_keys=True)
+                self.view, self.seq, self.cursor = told.view, told.seq, told.cursor
+            case "events":
+                for fields in frame["events"]:
+                    self._take_event(fields)
+                self.cursor = frame["cursor"]
+            case "error":
+                error = msgspec.convert(frame, ErrorFrame)
+                self._answer(error.id, Refused(error.code, error.message))
+        self._check_caught_up(after_events=frame["type"] != "welcome")
+
+    def _take_event(self, fields: dict[str, Any]) -> None:
+        if self.view is None or fields["seq"] != self.seq + 1:
+            self.cursor = None
+            raise GapError
+        self.seq += 1
+        event: Event | None = None
+        if fields["type"] in _KNOWN_EVENTS:
+            event = msgspec.convert(fields, Event, str_keys=True)
+        if event:
+            fold(self.view, event)
+            self._on_event(event)
+        if self.player and fields.get("by") == self.player:
+            self._last_id = max(self._last_id, fields["id"])
+            self._answer(fields["id"], event)
+
+    def _check_caught_up(self, after_events: bool) -> None:
+        welcome = self._welcome
+        if self.is_caught_up or welcome is None or self.view is None:
+            return
+        if self.seq == welcome.seq or (after_events and self.seq > welcome.seq):
+            self.is_caught_up = True
+            for judged in [n for n in self.unanswered if n <= welcome.last_id]:
+                self._answer(judged, None)
+
+    def _answer(self, intent_id: int | None, outcome: Outcome) -> None:
+        if intent_id in self.unanswered:
+            del self.unanswered[intent_id]
+            self._on_outcome(intent_id, outcome)

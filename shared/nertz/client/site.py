@@ -1,0 +1,69 @@
+"""A site's HTTP routes, and the way to its tables."""
+
+import contextlib
+from collections.abc import AsyncIterator, Mapping, Sequence
+from typing import Any
+
+import httpx
+
+from nertz.client.errors import ClosedError, RefusedError
+from nertz.client.table import Table
+from nertz.rules.intents import Level
+from nertz.wire.bodies import Guest, Problem, TableLink
+from nertz.wire.encodings import JSON, MSGPACK
+
+REQUEST_S_MAX = 15
+
+
+class Site:
+    def __init__(self, url: str) -> None:
+        self.url = url.strip().rstrip("/")
+
+    async def guest(self, name: str, *, bot: bool = True) -> Guest:
+        """A new player. Keep its `token` to be the same player next time."""
+        return Guest.model_validate(await self._post("/api/guests", {"name": name, "bot": bot}))
+
+    async def open_table(
+        self,
+        token: str,
+        rules: Mapping[str, object],
+        *,
+        seats: int | None = None,
+        public: bool = False,
+        bots: Sequence[Level] = (),
+        decks: Mapping[int, Sequence[str]] | None = None,
+    ) -> TableLink:
+        body = {"rules": rules, "seats": seats, "public": public, "bots": bots, "decks": decks}
+        return TableLink.model_validate(await self._post("/api/tables", body, token))
+
+    def table(
+        self, table: str, token: str | None = None, *, msgpack: bool = False
+    ) -> contextlib.AbstractAsyncContextManager[Table]:
+        """Connects for as long as the block lasts: with no token, as a spectator."""
+        url = f"ws{self.url[len('http') :].lower()}/ws/tables/{table}"
+        return Table(url, token, MSGPACK if msgpack else JSON).connected()
+
+    async def _post(self, route: str, body: object, token: str | None = None) -> Any:
+        headers = {"Authorization": f"Bearer {token}"} if token else {}
+        try:
+            async with httpx.AsyncClient(timeout=REQUEST_S_MAX) as http:
+                response = await http.post(self.url + route, json=body, headers=headers)
+            if response.is_success:
+                return response.json()
+            problem = Problem.model_validate_json(response.content)
+        except httpx.HTTPError as error:
+            raise ClosedError("unreachable", f"{self.url} cannot be reached: {error}") from None
+        except ValueError:
+            raise ClosedError("unreachable", f"{self.url} does not answer as Nertz does.") from None
+        raise RefusedError(problem.code, problem.message)
+
+
+@contextlib.asynccontextmanager
+async def join(link: str, *, name: str = "Bot", token: str | None = None) -> AsyncIterator[Table]:
+    """Connects to the table at a shared link: as a new guest, unless a token is given."""
+    url, marker, rest = link.strip().rpartition("/t/")
+    if not marker:
+        raise ValueError(f"{link!r} is not a table's link, such as http://127.0.0.1:8000/t/ID.")
+    site, table_id = Site(url), httpx.URL(rest).path.strip("/")
+    async with site.table(table_id, token or (await site.guest(name)).token) as table:
+        yield table

@@ -1,0 +1,1 @@
+"""Replay files: their form, reading them, and playing them through the rules."""

@@ -1,0 +1,152 @@
+"""Plays a replay through the rules that the server plays by."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+import msgspec
+from msgspec import UNSET
+
+from nertz.replay import reading
+from nertz.replay.reading import PlayLine, ReplayError, ToldHand, ToldMatch
+from nertz.rules import events, hand, seating
+from nertz.rules.inputs import Open
+from nertz.rules.intents import Call, Flip, Move
+from nertz.rules.match import Dealer
+from nertz.rules.places import CENTRE
+from nertz.rules.presets import Rules
+from nertz.rules.scoring import match_winner
+from nertz.rules.table import Table, apply, new_table
+
+
+def verify(match: ToldMatch) -> None:
+    """Raises ReplayError at the first thing that the rules would not have done."""
+    totals: Counter[int] = Counter()
+    winner = last_seq = None
+    for number, told in enumerate(match.hands, start=1):
+        if winner is not None:
+            raise ReplayError(f"seat {winner} had already won the match", number)
+        referee = _Referee(match.rules, told, number, last_seq)
+        totals.update(referee.play_through())
+        last_seq = referee.seq
+        winner = match_winner(match.rules, totals, number)
+    if match.winner != winner:
+        raise ReplayError(f"the winner is {_seat(winner)}, not {_seat(match.winner)}")
+
+
+class _Referee:
+    """Follows one hand, and knows what the rules do next."""
+
+    def __init__(self, rules: Rules, told: ToldHand, number: int, last_seq: int | None) -> None:
+        self._told, self._number = told, number
+        self.seq = last_seq
+        self._table, dealt = _deal(rules, told)
+        self._dealt: events.Dealt | None = dealt
+        # What the rules did by themselves, which the file must tell next.
+        self._owed: list[events.Event] = []
+
+    def play_through(self) -> dict[int, int]:
+        """The hand's scores."""
+        for line in self._told.lines:
+            if isinstance(line, reading.BrokenLine):
+                raise ReplayError(line.why, self._number, line.seq)
+            if self.seq is not None and line.seq <= self.seq:
+                raise ReplayError(f"it does not rise from seq {self.seq}", self._number, line.seq)
+            self.seq = line.seq
+            if not isinstance(line, reading.OtherLine) and (why := self._fault(line)):
+                raise ReplayError(why, self._number, line.seq)
+
+        result = self._table.view.result
+        if result is None or self._owed:
+            raise ReplayError("it has no hand_ended", self._number)
+        return result.scores
+
+    def _fault(self, line: PlayLine) -> str | None:
+        dealt, self._dealt = self._dealt, None
+        if isinstance(line, reading.DealtLine):
+            return _difference(line, dealt) if dealt else "the cards were dealt already"
+        if self._owed:
+            owed = self._owed.pop(0)
+            return _difference(line, owed) if _tells_of(line, owed) else _missed(owed)
+        if not self._table.view.in_hand:
+            return "the hand is already over"
+
+        seat = line.out if isinstance(line, reading.EndedLine) else getattr(line, "seat", None)
+        if seat is not None and seat not in self._told.decks:
+            return f"seat {seat} was not dealt in"
+        first, *self._owed = self._enact(line)
+        if isinstance(first, events.Refused):
+            return _refusal(line, first)
+        if _tells_of(line, first):
+            return _difference(line, first)
+        if isinstance(first, events.HandEnded):
+            return f"stall {hand.STALLS_TO_BLOCK} blocks the hand, and shifts nothing"
+        stalls = self._table.view.stalls
+        return f"nobody is out, and this is only stall {stalls} of {hand.STALLS_TO_BLOCK}"
+
+    def _enact(self, line: PlayLine) -> Iterator[events.Event]:
+        for event in _decide(self._table, line):
+            apply(self._table, event)
+            if not isinstance(event, events.Stuck):
+                yield event
+
+
+def _deal(rules: Rules, told: ToldHand) -> tuple[Table, events.Dealt]:
+    table = new_table("", Open(rules, seats=max(told.decks) + 1, decks=told.decks))
+    for seat in told.decks:
+        apply(table, seating.seat_bot(seat, "easy"))
+    dealt = Dealer(shuffle=lambda deck: None, at_ms=0).deal(table)
+    apply(table, dealt, told.decks)
+    apply(table, events.Started())
+    return table, dealt
+
+
+def _decide(table: Table, line: PlayLine) -> Iterator[events.Event]:
+    match line:
+        case reading.MovedLine():
+            yield from hand.play(table, line.seat, Move(line.card, line.source, line.to), at_ms=0)
+        case reading.FlippedLine():
+            yield from hand.play(table, line.seat, Flip(), at_ms=0)
+        case reading.EndedLine(limit=True):
+            yield hand.end(table, out=None, limit=True)
+        case reading.EndedLine(out=int(seat)):
+            yield from hand.play(table, seat, Call(), at_ms=0)
+        case _:
+            yield hand.stall(table)
+
+
+def _tells_of(line: PlayLine, event: events.Event) -> bool:
+    if isinstance(line, reading.MovedLine) and isinstance(event, events.Moved):
+        return (line.seat, line.card) == (event.seat, event.card)
+    return line.__struct_config__.tag == event.__struct_config__.tag
+
+
+def _difference(line: PlayLine, event: events.Event) -> str | None:
+    for field in msgspec.structs.fields(line):
+        told, real = getattr(line, field.name), getattr(event, field.name)
+        if field.name != "seq" and told not in (UNSET, CENTRE, real):
+            return f'"{field.encode_name}" should be {_json(real)}, not {_json(told)}'
+    return None
+
+
+def _missed(owed: events.Event) -> str:
+    if isinstance(owed, events.Moved):
+        return f"seat {owed.seat}'s {owed.card} should first have refilled {owed.to} from the pile"
+    return "a pile has been emptied, so the hand should have ended"
+
+
+def _refusal(line: PlayLine, refusal: events.Refused) -> str:
+    if isinstance(line, reading.MovedLine):
+        if refusal.code == "not_there":
+            return f"seat {line.seat} cannot take {line.card} from {line.source}"
+        return f"seat {line.seat}'s {line.card} does not fit on {line.to}"
+    if isinstance(line, reading.FlippedLine):
+        return f"seat {line.seat} has nothing to flip"
+    return f"seat {refusal.seat} is not out, since its pile is not empty"
+
+
+def _seat(seat: int | None) -> str:
+    return "nobody" if seat is None else f"seat {seat}"
+
+
+def _json(value: object) -> str:
+    return msgspec.json.encode(value).decode()

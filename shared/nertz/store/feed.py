@@ -1,0 +1,78 @@
+"""A table followed live: its public state, then every entry in order, with no gap or repeat."""
+
+import asyncio
+import logging
+from collections.abc import Callable
+
+from nertz.rules.table import apply
+from nertz.store.announcements import Announcements
+from nertz.store.connection import StoreError
+from nertz.store.log import PAGE_ENTRIES, Entry, Loaded, Logs
+from nertz.store.records import unpack
+
+RETRY_S = 0.25
+
+log = logging.getLogger(__name__)
+
+
+class Feed:
+    """`on_entry` is called once the entry has been applied to `table`."""
+
+    def __init__(self, logs: Logs, loaded: Loaded, on_entry: Callable[[Entry], None]) -> None:
+        self.table, self.position = loaded
+        self.is_lost = False
+        self._logs = logs
+        self._on_entry = on_entry
+        self._is_behind = asyncio.Event()
+
+    async def run(self, announcements: Announcements) -> None:
+        """Returns when the feed is lost: its position was trimmed away, or rewound."""
+        with announcements.subscribed(self.table.view.table, self):
+            while not self.is_lost:
+                await self._is_behind.wait()
+                self._is_behind.clear()
+                try:
+                    await self.catch_up()
+                except StoreError:
+                    self.doubt()
+                    await asyncio.sleep(RETRY_S)
+
+    def hear(self, record: bytes) -> None:
+        try:
+            entry = unpack(record, Entry)
+            if entry.after == self.position:
+                self._take(entry)
+            else:
+                self.doubt()
+        except Exception:
+            # Other tables share the line that is calling, and must go on.
+            log.exception("The feed of table %s failed", self.table.view.table)
+            self._lose()
+
+    def doubt(self) -> None:
+        self._is_behind.set()
+
+    async def catch_up(self) -> None:
+        """Takes in all that the log held when this was called."""
+        while not self.is_lost:
+            entries = await self._logs.after(self.table.view.table, self.position)
+            if entries is None:
+                self._lose()
+                return
+            for entry in entries:
+                # Announcements go on arriving during the read, so some have been taken already.
+                if entry.after == self.position:
+                    self._take(entry)
+            if len(entries) < PAGE_ENTRIES - 1:
+                return
+
+    def _take(self, entry: Entry) -> None:
+        if not self.is_lost:
+            for event in entry.events:
+                apply(self.table, event)
+            self.position = entry.position
+            self._on_entry(entry)
+
+    def _lose(self) -> None:
+        self.is_lost = True
+        self._is_behind.set()

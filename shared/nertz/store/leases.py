@@ -1,0 +1,77 @@
+"""Which processes live, and which of them holds each partition."""
+
+import secrets
+from typing import Literal, NamedTuple, get_args
+
+from nertz.process.clock import Clock
+from nertz.store import keys
+from nertz.store.connection import Connection, Script
+
+Role = Literal["gateway", "sequencer", "projector", "bots"]
+
+DEFAULT_PARTITIONS = 4
+"""Few, because a batch is one partition's, and small batches cost more for each move."""
+
+LEASE_MS = 2000
+
+_HEARTBEAT = Script("heartbeat")
+_LIVING = Script("living")
+_KEEP_LEASE = Script("keep_lease")
+
+
+class Lease(NamedTuple):
+    role: Role
+    partition: int
+    token: str
+    """Random, since a counter would repeat itself after a failover."""
+
+
+class Leases:
+    def __init__(self, connection: Connection, clock: Clock) -> None:
+        self._connection = connection
+        self._clock = clock
+
+    async def partition_count(self) -> int:
+        count = await self._connection.call("GET", keys.PARTITIONS)
+        if count is None:
+            await self._connection.call("SETNX", keys.PARTITIONS, DEFAULT_PARTITIONS)
+            count = await self._connection.call("GET", keys.PARTITIONS)
+        return int(count)
+
+    async def heartbeat(self, role: Role, member: str, believe_ms: int = LEASE_MS) -> list[str]:
+        """Says that this member lives, sets the clock, and returns all who live, in order."""
+        now_ms, members = await self._connection.run(
+            _HEARTBEAT, [keys.members(role)], member, believe_ms
+        )
+        self._clock.set_to(now_ms)
+        return sorted(name.decode() for name in members)
+
+    async def living(self, role: Role) -> set[str]:
+        return {name.decode() for name in await self._connection.run(_LIVING, [keys.members(role)])}
+
+    async def resign(self, role: Role, member: str) -> None:
+        await self._connection.call("ZREM", keys.members(role), member)
+
+    async def acquire(self, role: Role, partition: int) -> Lease | None:
+        lease = Lease(role, partition, secrets.token_hex(12))
+        key = keys.lease(partition, role)
+        was_free = await self._connection.call("SET", key, lease.token, "NX", "PX", LEASE_MS)
+        return lease if was_free else None
+
+    async def renew(self, lease: Lease) -> bool:
+        return await self._keep(lease, LEASE_MS)
+
+    async def release(self, lease: Lease) -> None:
+        await self._keep(lease, 0)
+
+    async def forget_all(self) -> None:
+        """For the only process on a store, which need not wait for the last one's to lapse."""
+        partitions = await self.partition_count()
+        for role in get_args(Role):
+            await self._connection.call("DEL", keys.members(role))
+            for partition in range(partitions):
+                await self._connection.call("DEL", keys.lease(partition, role))
+
+    async def _keep(self, lease: Lease, length_ms: int) -> bool:
+        key = keys.lease(lease.partition, lease.role)
+        return bool(await self._connection.run(_KEEP_LEASE, [key], lease.token, length_ms))

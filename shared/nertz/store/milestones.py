@@ -1,0 +1,59 @@
+"""The few events that matter outside a table, as the projector follows them."""
+
+from msgspec import Struct
+
+from nertz.rules.events import Event
+from nertz.rules.ledger import Sitter
+from nertz.rules.view import View
+from nertz.store import keys
+from nertz.store.connection import Connection
+from nertz.store.leases import Lease
+from nertz.store.tail import BATCH_MAX, Arrival, Command, Tail
+
+CURSOR_GRACE_MS = 60_000
+"""How long a log stays as it is before it is trimmed or dropped, for clients that hold cursors."""
+
+
+class Milestone(Struct):
+    """One judgement's events, and the table as they left it."""
+
+    events: list[Event]
+    view: View
+    is_checkpoint: bool
+    dealt_seq: int
+    dealt_to: dict[int, Sitter]
+    entrants: dict[str, int]
+
+
+class Milestones:
+    """A partition as its projector sees it. Changes to logs are held back until `commit`."""
+
+    def __init__(self, connection: Connection, lease: Lease) -> None:
+        self._connection = connection
+        self._trims = keys.trims(lease.partition)
+        self._tail = Tail(connection, lease, keys.milestones(lease.partition))
+        self._writes: list[Command] = []
+
+    async def resume(self) -> None:
+        await self._tail.resume()
+
+    async def read(self, block_ms: int) -> list[Arrival]:
+        return await self._tail.read(block_ms)
+
+    def trim_later(self, table: str, checkpoint_seq: int, now_ms: int) -> None:
+        trim = (now_ms + CURSOR_GRACE_MS, f"{table} {checkpoint_seq}")
+        self._writes.append(Command("ZADD", self._trims, trim))
+
+    def drop_later(self, table: str) -> None:
+        self._writes.append(Command("PEXPIRE", keys.log(table), [CURSOR_GRACE_MS]))
+
+    async def trim_due(self, now_ms: int) -> None:
+        due = ("ZRANGE", self._trims, 0, now_ms, "BYSCORE", "LIMIT", 0, BATCH_MAX)
+        for trim in await self._connection.call(*due):
+            table, seq = trim.decode().split()
+            self._writes.append(Command("XTRIM", keys.log(table), ("MINID", seq)))
+            self._writes.append(Command("ZREM", self._trims, [trim]))
+
+    async def commit(self) -> None:
+        commands, self._writes = self._writes, []
+        await self._tail.commit(commands)

@@ -1,0 +1,83 @@
+"""A partition as its sequencer sees it: intents to read, and one atomic commit for each batch."""
+
+from typing import NamedTuple
+
+from nertz.rules.cards import Decks
+from nertz.rules.table import Table
+from nertz.store import keys
+from nertz.store.connection import Connection, Word
+from nertz.store.leases import Lease
+from nertz.store.log import Entry
+from nertz.store.milestones import Milestone
+from nertz.store.records import pack
+from nertz.store.tail import BATCH_MAX, Arrival, Command, Tail
+
+
+class Needs(NamedTuple):
+    """What a table wants from the services when no intent comes."""
+
+    awake: bool = False
+    """It has a socket or a short timer, so a new sequencer must load it at once."""
+    bots: bool = False
+    deadline_ms: int | None = None
+
+
+class Partition:
+    """Writes are held back until `commit`."""
+
+    def __init__(self, connection: Connection, lease: Lease) -> None:
+        self._connection = connection
+        self._number = lease.partition
+        self._tail = Tail(connection, lease, keys.intents(lease.partition))
+        self._writes: list[Command] = []
+        self._announcements: list[Command] = []
+
+    async def resume(self) -> list[str]:
+        """Takes up where the last commit ended, and returns the tables that are awake."""
+        await self._tail.resume()
+        return await self._names("SMEMBERS", keys.awake(self._number))
+
+    async def read(self, block_ms: int) -> list[Arrival]:
+        return await self._tail.read(block_ms)
+
+    async def past_deadline(self, now_ms: int) -> list[str]:
+        deadlines = keys.deadlines(self._number)
+        return await self._names("ZRANGE", deadlines, 0, now_ms, "BYSCORE", "LIMIT", 0, BATCH_MAX)
+
+    def append(
+        self, table: str, entry: Entry, decks: Decks | None, checkpoint: Table | None
+    ) -> None:
+        record = pack(entry)
+        fields: list[Word] = ["entry", record]
+        if decks:
+            fields += ["decks", pack(decks)]
+        if checkpoint:
+            fields += ["checkpoint", pack(checkpoint)]
+        self._write("XADD", keys.log(table), f"{entry.position.seq}-0", *fields)
+        self._announcements.append(Command("SPUBLISH", keys.log(table), [record]))
+
+    def mark(self, milestone: Milestone) -> None:
+        self._write("XADD", keys.milestones(self._number), "*", "record", pack(milestone))
+
+    def change_needs(self, table: str, was: Needs, now: Needs) -> None:
+        if now.awake != was.awake:
+            self._write("SADD" if now.awake else "SREM", keys.awake(self._number), table)
+        if now.bots != was.bots:
+            self._write("SADD" if now.bots else "SREM", keys.bot_tables(self._number), table)
+        if now.deadline_ms != was.deadline_ms:
+            if now.deadline_ms is None:
+                self._write("ZREM", keys.deadlines(self._number), table)
+            else:
+                self._write("ZADD", keys.deadlines(self._number), now.deadline_ms, table)
+
+    async def commit(self) -> None:
+        """Stores, then announces. After an error here, the caller must start over."""
+        commands = self._writes + self._announcements
+        self._writes, self._announcements = [], []
+        await self._tail.commit(commands)
+
+    def _write(self, name: str, key: str, *arguments: Word) -> None:
+        self._writes.append(Command(name, key, arguments))
+
+    async def _names(self, *command: Word) -> list[str]:
+        return [name.decode() for name in await self._connection.call(*command)]

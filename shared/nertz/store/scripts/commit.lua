@@ -1,0 +1,21 @@
+#!lua
+-- The fenced commit: runs a batch of commands and moves a stream's reader on, all or nothing.
+-- A script that fails is not rolled back, so both checks come before the first write, and the
+-- first line makes a full server refuse the whole of it.
+-- KEYS: the lease, the head, then every key that the commands touch.
+-- ARGV: the holder's token, the head it knows, the new head, then each command, led by its length.
+if redis.call('GET', KEYS[1]) ~= ARGV[1] then
+  return 'its lease has passed to another process'
+end
+if (redis.call('GET', KEYS[2]) or '') ~= ARGV[2] then
+  return 'the store does not end with its last commit'
+end
+
+local at = 4
+while at <= #ARGV do
+  local length = tonumber(ARGV[at])
+  redis.call(unpack(ARGV, at + 1, at + length))
+  at = at + length + 1
+end
+redis.call('SET', KEYS[2], ARGV[3])
+return false

@@ -1,0 +1,9 @@
+#!lua
+-- Says that a process lives, and forgets those that have stopped saying so.
+-- KEYS: the role's members. ARGV: the member, how long to believe it in ms.
+-- Returns the time in ms, and the living members.
+local time = redis.call('TIME')
+local now_ms = time[1] * 1000 + math.floor(time[2] / 1000)
+redis.call('ZREMRANGEBYSCORE', KEYS[1], '-inf', now_ms)
+redis.call('ZADD', KEYS[1], now_ms + ARGV[2], ARGV[1])
+return {now_ms, redis.call('ZRANGE', KEYS[1], 0, -1)}

@@ -1,0 +1,73 @@
+"""A lease holder's place in a stream, which only a fenced commit moves on."""
+
+import secrets
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from nertz.store import keys
+from nertz.store.connection import Connection, Script, StoreError, Word
+from nertz.store.leases import Lease
+
+BATCH_MAX = 256
+
+_COMMIT = Script("commit")
+
+
+class FencedError(StoreError):
+    """A commit was refused whole: its writer is no longer the one who may write."""
+
+
+class Command(NamedTuple):
+    name: str
+    key: str
+    arguments: Sequence[Word]
+
+
+class Arrival(NamedTuple):
+    at_ms: int
+    record: bytes
+
+
+class Tail:
+    """The head is the last entry that was dealt with, and a random tag of that commit."""
+
+    def __init__(self, connection: Connection, lease: Lease, stream: str) -> None:
+        self._connection = connection
+        self._token = lease.token
+        self._stream = stream
+        self._fence = [
+            keys.lease(lease.partition, lease.role),
+            keys.head(lease.partition, lease.role),
+        ]
+        self._head = ""
+        self._committed_to = self._read_to = "0-0"
+
+    async def resume(self) -> None:
+        if head := await self._connection.call("GET", self._fence[1]):
+            self._head = head.decode()
+            self._committed_to = self._read_to = self._head.split()[0]
+
+    async def read(self, block_ms: int) -> list[Arrival]:
+        # Never from "$": entries added between two reads would be skipped.
+        entries = await self._connection.read_stream(
+            self._stream, self._read_to, BATCH_MAX, block_ms
+        )
+        if entries:
+            self._read_to = entries[-1][0].decode()
+        return [Arrival(int(stamp.split(b"-")[0]), fields[b"record"]) for stamp, fields in entries]
+
+    async def commit(self, commands: Sequence[Command]) -> None:
+        """Runs the commands and has done with all that was read, or does nothing at all."""
+        if not commands and self._read_to == self._committed_to:
+            return
+        commands = [*commands, Command("XTRIM", self._stream, ("MINID", self._read_to))]
+        words: list[Word] = []
+        for name, key, arguments in commands:
+            words += (len(arguments) + 2, name, key, *arguments)
+        touched = [*self._fence, *{command.key for command in commands}]
+        head = f"{self._read_to} {secrets.token_hex(6)}"
+        if why := await self._connection.run(
+            _COMMIT, touched, self._token, self._head, head, *words
+        ):
+            raise FencedError(why.decode())
+        self._head, self._committed_to = head, self._read_to

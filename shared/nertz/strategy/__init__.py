@@ -1,0 +1,1 @@
+"""How house bots choose and how fast they play, and matches played offline."""

@@ -1,0 +1,111 @@
+"""Bots play whole matches through the real rules, on a clock that never waits."""
+
+import heapq
+import random
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+import msgspec
+
+from nertz.replay.file import Hand, Player, Replay
+from nertz.rules import timers
+from nertz.rules.events import Event, HandEnded
+from nertz.rules.inputs import BotPlay, Open
+from nertz.rules.intents import Level, Move, Play, SayStuck
+from nertz.rules.judge import Cause, Deal, Judgement, judge
+from nertz.rules.presets import Rules
+from nertz.rules.table import new_table
+from nertz.rules.view import View
+from nertz.strategy.bot import Bot
+
+Strategy = Callable[[View, int], Play | None]
+"""Given the view and a seat, the next play. None says `stuck`, and waits."""
+
+START_MS = 1_800_000_000_000
+"""When a simulated match begins. It is fixed so that a seed always gives the same file."""
+
+HANDS_MAX = 1000
+"""Strategies that tie for ever end with no winner here."""
+
+
+class Entrant(NamedTuple):
+    name: str
+    level: Level
+    strategy: Strategy | None = None
+    """Chooses in place of the house bot, which then only sets the pace."""
+
+
+class _Guest(Bot):
+    def __init__(self, seat: int, level: Level, chance: random.Random, strategy: Strategy) -> None:
+        super().__init__(seat, level, chance)
+        self._strategy = strategy
+
+    def choose(self, view: View) -> Play | None:
+        # A copy, so that a strategy which tries moves out on its view harms nothing.
+        copy = msgspec.msgpack.decode(msgspec.msgpack.encode(view), type=View)
+        play = self._strategy(copy, self.seat)
+        return play or (None if view.seat(self.seat).stuck else SayStuck())
+
+
+def simulate_match(rules: Rules, entrants: Sequence[Entrant], chance: random.Random) -> Replay:
+    return _Match(rules, entrants, chance).play()
+
+
+class _Match:
+    def __init__(self, rules: Rules, entrants: Sequence[Entrant], chance: random.Random) -> None:
+        opening = Open(rules, len(entrants), bots=[entrant.level for entrant in entrants])
+        self._table = new_table("simulation", opening)
+        self._chance = chance
+        self._now_ms = START_MS
+        self._events: list[Event] = []
+        self._players = {
+            seat: Player(None, name, bot=True, level=None if strategy else level)
+            for seat, (name, level, strategy) in enumerate(entrants)
+        }
+        self._bots = [
+            _Guest(seat, level, chance, strategy) if strategy else Bot(seat, level, chance)
+            for seat, (_, level, strategy) in enumerate(entrants)
+        ]
+        self._judge(opening)
+
+    def play(self) -> Replay:
+        view = self._table.view
+        hands = [self._play_hand()]
+        while view.in_match and len(hands) < HANDS_MAX:
+            hands.append(self._play_hand())
+        return Replay(rules=view.rules, winner=view.winner, hands=hands)
+
+    def _play_hand(self) -> Hand:
+        view, ledger = self._table.view, self._table.ledger
+        self._events = []
+        decks = self._judge(Deal()).decks or {}
+        if view.starts_at_ms is not None:
+            self._now_ms = view.starts_at_ms
+            self._judge(timers.countdown(view.rules))
+
+        # Each seat is either looking at the table, or has a card in the air.
+        in_the_air: dict[int, BotPlay] = {}
+        wakings = sorted((self._now_ms + bot.look_ms(), bot.seat) for bot in self._bots)
+        while view.in_hand:
+            self._now_ms, seat = heapq.heappop(wakings)
+            bot = self._bots[seat]
+            if seat in in_the_air:
+                self._judge(in_the_air.pop(seat))
+            elif isinstance(play := bot.choose(view), Move):
+                in_the_air[seat] = BotPlay(seat, ledger.seats[seat].last_seq, play)
+            elif play:
+                self._judge(BotPlay(seat, ledger.seats[seat].last_seq, play))
+            wait_ms = bot.reach_ms() if seat in in_the_air else bot.look_ms()
+            heapq.heappush(wakings, (self._now_ms + wait_ms, seat))
+
+        while not isinstance(self._events[-1], HandEnded):
+            self._events.pop()
+        return Hand(self._players, decks, self._events)
+
+    def _judge(self, cause: Cause) -> Judgement:
+        judgement = judge(self._table, cause, self._now_ms, self._chance.shuffle)
+        self._events += judgement.events
+        for event in judgement.events:
+            for bot in self._bots:
+                bot.see(event)
+        return judgement

@@ -1,0 +1,59 @@
+"""Which of the legal moves is worth making, judged from the view alone."""
+
+from enum import IntEnum
+
+from nertz.rules import places
+from nertz.rules.cards import Card, fits_on_work
+from nertz.rules.intents import Move
+from nertz.rules.moves import foundation_for, landing, legal_moves
+from nertz.rules.places import CENTRE, PILE, WASTE
+from nertz.rules.view import Seat, View
+
+
+class Worth(IntEnum):
+    """Each move above NOTHING is progress or leads straight to it, so play never goes round."""
+
+    NOTHING = 0
+    THINS_STOCK = 1
+    UNCOVERS = 2
+    SCORES = 3
+    OPENS_PILE = 4
+    PLAYS_PILE = 5
+
+
+def best_move(view: View, seat: int, *, looks_ahead: bool) -> tuple[Move | None, Worth]:
+    best, best_worth = None, Worth.NOTHING
+    for move in legal_moves(view, seat):
+        if (worth := _worth(view, view.seat(seat), move, looks_ahead)) > best_worth:
+            best, best_worth = move, worth
+    return best, best_worth
+
+
+def would_play_from_waste(view: View, seat: int, card: Card) -> bool:
+    targets = [CENTRE, *map(places.work, range(view.rules.work_piles))]
+    return any(landing(view, seat, Move(card, WASTE, to)) for to in targets)
+
+
+def _worth(view: View, cards: Seat, move: Move, looks_ahead: bool) -> Worth:
+    if move.source == PILE:
+        return Worth.PLAYS_PILE
+    if move.source == WASTE:
+        if move.to == CENTRE:
+            return Worth.SCORES
+        return Worth.OPENS_PILE if _takes_pile_card(cards, move.card) else Worth.THINS_STOCK
+
+    source = cards.work[places.number_of(move.source)]
+    depth = source.index(move.card)
+    if move.to == CENTRE:
+        return Worth.OPENS_PILE if depth == 0 else Worth.SCORES
+    if not cards.work[places.number_of(move.to)]:
+        return Worth.NOTHING  # A space is for the pile's card.
+    if depth == 0:
+        return Worth.OPENS_PILE
+    if looks_ahead and foundation_for(view, source[depth - 1]):
+        return Worth.UNCOVERS
+    return Worth.NOTHING
+
+
+def _takes_pile_card(cards: Seat, under: Card) -> bool:
+    return cards.pile.top is not None and fits_on_work(cards.pile.top, under)

@@ -1,0 +1,1 @@
+"""What crosses the network: frames, HTTP bodies and the two encodings."""

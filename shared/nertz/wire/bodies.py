@@ -1,0 +1,99 @@
+"""The bodies of HTTP requests and answers."""
+
+import unicodedata
+from typing import Annotated, Any
+
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field
+
+from nertz.rules.intents import Level
+from nertz.rules.view import Phase
+
+BODY_BYTES_MAX = 16 * 1024
+NAME_LENGTH_MAX = 24
+
+
+def _tidy_name(typed: str) -> str:
+    name = unicodedata.normalize("NFC", typed).removeprefix("\N{BOM}").strip()
+    if not 1 <= len(name) <= NAME_LENGTH_MAX:
+        raise ValueError(f"A name has 1 to {NAME_LENGTH_MAX} characters.")
+    if any(unicodedata.category(letter) in ("Cc", "Cs", "Zl", "Zp") for letter in name):
+        raise ValueError("A name cannot hold control characters or line breaks.")
+    return name
+
+
+def _tidy_word(typed: object) -> object:
+    return typed.strip().lower() if isinstance(typed, str) else typed
+
+
+Name = Annotated[str, AfterValidator(_tidy_name)]
+
+
+class Request(BaseModel):
+    model_config = ConfigDict(strict=True, extra="forbid")
+
+
+class NewGuest(Request):
+    name: Name
+    bot: bool = False
+
+
+class Rename(Request):
+    name: Name
+
+
+class NewTable(Request):
+    rules: dict[str, Any]
+    seats: int | None = None
+    public: bool = False
+    bots: list[Annotated[Level, BeforeValidator(_tidy_word)]] = Field(default=[], max_length=8)
+    decks: dict[str, list[str]] | None = None
+
+
+class Problem(BaseModel):
+    code: str
+    message: str
+
+
+class Me(BaseModel):
+    player: str
+    name: str
+
+
+class Guest(Me):
+    token: str
+
+
+class TableLink(BaseModel):
+    table: str
+    url: str
+
+
+class LobbyTable(TableLink):
+    preset: str
+    phase: Phase
+    seats: int
+    people: list[str]
+    bots: int
+
+
+class LobbyPage(BaseModel):
+    tables: list[LobbyTable]
+    next: str | None
+
+
+class PlayedMatch(BaseModel):
+    table: str
+    match: int
+    preset: str
+    public: bool
+    ended_at_ms: int
+    hands: int
+    seat: int
+    total: int
+    winner: int | None
+
+
+class Profile(Me):
+    bot: bool
+    ratings: dict[str, Any]
+    matches: list[PlayedMatch]

@@ -1,0 +1,82 @@
+"""The socket's two encodings. Both carry the same objects, with strings for keys."""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+import msgspec
+
+from nertz.rules.intents import NO_ID, BaseIntent
+from nertz.wire.frames import ClientFrame, ErrorFrame, ServerFrame
+
+Data = str | bytes
+
+# Deep nesting overflows the decoder's stack, and a msgpack map can have a list for a key.
+_UNREADABLE = (msgspec.DecodeError, ValueError, TypeError, RecursionError)
+
+_PLACES = '"pile", "waste", "work:0", "centre" or "centre:0", with at most three digits'
+_EXPECTED = {
+    "id": "a whole number from 1 to 2^53 - 1",
+    "card": 'a rank and a suit, such as "AC" or "TD"',
+    "from": f"a place such as {_PLACES}",
+    "to": f"a place such as {_PLACES}",
+}
+
+
+class Encoding(NamedTuple):
+    name: str
+    subprotocol: str | None
+    data_type: type[str] | type[bytes]
+    encode: Callable[[ClientFrame | ServerFrame], Data]
+    decode: Callable[[Any], Any]
+
+
+JSON = Encoding(
+    name="JSON text",
+    subprotocol=None,
+    data_type=str,
+    encode=lambda frame: msgspec.json.encode(frame).decode(),
+    decode=msgspec.json.decode,
+)
+MSGPACK = Encoding(
+    name="binary msgpack",
+    subprotocol="nertz.msgpack",
+    data_type=bytes,
+    encode=lambda frame: msgspec.msgpack.encode(msgspec.to_builtins(frame, str_keys=True)),
+    decode=msgspec.msgpack.decode,
+)
+
+
+def read_client_frame(encoding: Encoding, data: Data) -> ClientFrame | ErrorFrame:
+    """The frame that a client sent, or the error that answers it."""
+    if not isinstance(data, encoding.data_type):
+        return _malformed(f"Frames on this socket must be {encoding.name}.")
+    try:
+        fields = encoding.decode(data)
+    except _UNREADABLE:
+        return _malformed(f"This frame is not {encoding.name}.")
+    if not isinstance(fields, dict):
+        return _malformed('A frame must be an object with a "type".')
+
+    try:
+        frame: ClientFrame = msgspec.convert(fields, ClientFrame)
+    except msgspec.ValidationError as error:
+        return _malformed(_explain(error), _usable_id(fields))
+    if isinstance(frame, BaseIntent) and frame.id == NO_ID:
+        return _malformed(f'An intent needs an "id": {_EXPECTED["id"]}.')
+    return frame
+
+
+def _explain(error: msgspec.ValidationError) -> str:
+    for name, expected in _EXPECTED.items():
+        if str(error).endswith(f" - at `$.{name}`"):
+            return f'"{name}" must be {expected}.'
+    return f"{str(error)[:200]}."
+
+
+def _usable_id(fields: dict[Any, Any]) -> int | None:
+    intent_id = fields.get("id")
+    return intent_id if type(intent_id) is int and 0 < intent_id < 2**53 else None
+
+
+def _malformed(message: str, intent_id: int | None = None) -> ErrorFrame:
+    return ErrorFrame("malformed", message, intent_id)

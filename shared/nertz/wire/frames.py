@@ -1,0 +1,68 @@
+"""The socket's frames, besides the intents and events of the rules."""
+
+from enum import IntEnum
+from typing import Annotated
+
+from msgspec import Meta, Struct
+
+from nertz.rules.events import Event
+from nertz.rules.intents import Intent
+from nertz.rules.view import View
+
+FRAME_BYTES_MAX = 4096
+"""The largest frame that a client may send."""
+
+
+class Close(IntEnum):
+    """Why the server closed a socket. After any code below 4000, a client reconnects."""
+
+    NO_HELLO = 1008
+    RECONNECT = 1012
+    TRY_LATER = 1013
+    BAD_TOKEN = 4401
+    NO_TABLE = 4404
+    REPLACED = 4409
+    TABLE_CLOSED = 4410
+
+
+class Hello(Struct, tag="hello", omit_defaults=True, forbid_unknown_fields=True):
+    token: str | None = None
+    cursor: str | None = None
+    client: Annotated[str, Meta(min_length=1, max_length=128)] | None = None
+
+
+class Ping(Struct, tag="ping"):
+    pass
+
+
+class Welcome(Struct, tag="welcome"):
+    player: str | None
+    last_id: int
+    seq: int
+
+
+class ViewFrame(Struct, tag="view"):
+    seq: int
+    cursor: str
+    view: View
+
+
+class EventsFrame(Struct, tag="events"):
+    cursor: str
+    events: list[Event]
+
+
+class Pong(Struct, tag="pong"):
+    now_ms: int
+
+
+class ErrorFrame(Struct, tag="error", omit_defaults=True):
+    """The answer to a frame that the gateway turned away, and that was never judged."""
+
+    code: str
+    message: str
+    id: int | None = None
+
+
+ClientFrame = Hello | Ping | Intent
+ServerFrame = Welcome | ViewFrame | EventsFrame | Pong | ErrorFrame
