@@ -1,0 +1,128 @@
+"""What holds for any rules and any inputs. A failure prints the seed that repeats it."""
+
+import random
+import re
+from collections import Counter
+
+import msgspec
+import pytest
+
+from nertz.rules import events, hand
+from nertz.rules.cards import RANKS, new_deck
+from nertz.rules.fold import fold
+from nertz.rules.intents import Move
+from nertz.rules.moves import is_there, landing, legal_moves
+from nertz.rules.table import Table, apply, new_table
+from nertz.rules.view import View
+from tests.support.chaos import PLACES, random_game, random_step
+from tests.support.game import kinds
+
+SEEDS = range(40)
+
+
+def through_the_wire(value, shape):
+    return msgspec.msgpack.decode(msgspec.msgpack.encode(value), type=shape)
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_each_card_of_each_deck_is_in_exactly_one_place(seed):
+    chance = random.Random(seed)
+    game = random_game(chance)
+    deck, in_centre = Counter(new_deck(game.view.rules.top_rank)), []
+
+    for _ in range(600):
+        for event in random_step(game, chance):
+            if isinstance(event, events.Dealt):
+                in_centre = []
+            elif isinstance(event, events.Moved) and event.to.startswith("centre"):
+                in_centre.append((event.seat, event.card))
+        if not game.view.in_hand:
+            assert game.table.hidden == {}
+            continue
+
+        for number, seat in game.view.taken().items():
+            hidden = game.table.hidden[number]
+            played = [card for owner, card in in_centre if owner == number]
+            work = [card for pile in seat.work for card in pile]
+            assert Counter(hidden.pile + hidden.stock + hidden.waste + work + played) == deck
+            assert (seat.played, seat.stock.count) == (len(played), len(hidden.stock))
+            for shown, real in ((seat.pile, hidden.pile), (seat.waste, hidden.waste)):
+                assert (shown.count, shown.top) == (len(real), real[-1] if real else None)
+        under = [
+            rank + foundation.top[1]
+            for foundation in game.view.centre
+            for rank in RANKS[: RANKS.index(foundation.top[0]) + 1]
+        ]
+        assert Counter(under) == Counter(card for _, card in in_centre)
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_replay_equals_live(seed):
+    chance = random.Random(seed)
+    game = random_game(chance)
+    for _ in range(300):
+        random_step(game, chance)
+    joined_at = len(game.log)
+    watcher, resumed = through_the_wire(game.view, View), through_the_wire(game.table, Table)
+    for _ in range(300):
+        random_step(game, chance)
+
+    replayed = new_table("test", game.opening)
+    for number, (happened, decks) in enumerate(game.log):
+        for event in through_the_wire(happened, list[events.Event]):
+            assert event.seq == replayed.ledger.seq + 1
+            apply(replayed, event, decks)
+            if number >= joined_at:
+                fold(watcher, event)
+                apply(resumed, event, decks)
+
+    assert replayed == resumed == game.table
+    assert watcher == game.view
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_a_hand_always_ends(seed, monkeypatch):
+    monkeypatch.setattr(hand, "HAND_EVENTS_MAX", 1500)
+    chance = random.Random(seed)
+    game = random_game(chance)
+
+    for _ in range(20_000):
+        if {"hand_ended", "match_ended"} & set(kinds(random_step(game, chance))):
+            break
+
+    assert not game.view.in_hand
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_the_listed_moves_are_exactly_those_that_land(seed):
+    chance = random.Random(seed)
+    game = random_game(chance)
+    view = game.view
+    for step in range(300):
+        random_step(game, chance)
+        if step % 30 or view.phase != "playing":
+            continue
+        seat = chance.choice(list(view.taken()))
+        showing = re.findall(r"'(\w\w)'", repr(view.seat(seat)))
+        tried = [
+            Move(card, source, to)
+            for card in set(showing) & set(new_deck(13))
+            for source in PLACES
+            for to in PLACES
+            if not to.startswith("centre:")
+        ]
+        landed = {
+            move for move in tried if is_there(view, seat, move) and landing(view, seat, move)
+        }
+        assert set(legal_moves(view, seat)) == landed
+
+
+def test_the_random_tables_reach_every_kind_of_event():
+    seen = set()
+    for seed in SEEDS:
+        chance = random.Random(seed)
+        game = random_game(chance)
+        for _ in range(600):
+            random_step(game, chance)
+        seen |= {type(event) for judgement in game.log for event in judgement.events}
+    assert seen >= set(events.Event.__args__) - {events.Closed}

@@ -1,0 +1,1 @@
+from tests.support.every_store import server  # noqa: F401

@@ -1,0 +1,135 @@
+from nertz.rules import hand
+from nertz.rules.inputs import Disconnect
+from nertz.rules.intents import Flip, Move, SayStuck, Sit
+from nertz.rules.timers import DAY_MS
+from nertz.store import keys
+from nertz.store.tail import BATCH_MAX
+from tests.support.decks import stacked
+from tests.support.game import kinds
+
+
+async def test_intents_are_judged_in_arrival_order_and_stamped_as_they_arrived(stepped, raw):
+    table = await stepped.playing(decks={0: stacked("AC 2C"), 1: stacked("2C")})
+    for who, card in (("ana", "AC"), ("bo", "2C"), ("ana", "2C")):
+        await stepped.send(table, who, Move, card, "pile", "centre")
+    stamps = [int(stamp.split(b"-")[0]) for stamp, _ in raw.xrange(keys.intents(0))][-3:]
+
+    await stepped.settle(after_s=10)
+
+    last = stepped.events(table)[-3:]
+    assert [(e.by, e.at_ms) for e in last] == list(zip(["ana", "bo", "ana"], stamps, strict=True))
+    assert kinds(last) == ["moved", "moved", "refused"]
+
+
+async def test_a_new_sequencer_takes_up_the_waiting_intents_and_the_hidden_cards(stepped):
+    table = await stepped.playing(decks={0: stacked("AC 2C")})
+    await stepped.send(table, "ana", Move, "AC", "pile", "centre")
+
+    stepped.sequencer = await stepped.new_sequencer()
+    await stepped.settle()
+
+    events = stepped.events(table)
+    assert events[-1].shows == "2C"
+    assert [event.seq for event in events] == list(range(1, len(events) + 1))
+
+
+async def test_a_timer_ends_on_time_and_not_before(stepped):
+    table = await stepped.playing(countdown_s=3)
+    await stepped.settle(after_s=2.99)
+    assert (await stepped.view(table)).phase == "countdown"
+    await stepped.settle(after_s=0.02)
+    assert (await stepped.view(table)).phase == "playing"
+
+
+async def test_other_moves_neither_stop_nor_restart_a_timer(stepped):
+    table = await stepped.playing()
+    await stepped.send(table, "ana", SayStuck)
+    await stepped.settle()
+    for _ in range(7):
+        await stepped.send(table, "bo", Flip)
+        await stepped.settle(after_s=10)
+    assert kinds(stepped.events(table)).count("shifted") == 2
+
+
+async def test_a_timer_is_judged_after_all_that_arrived_before_it(stepped):
+    table = await stepped.playing(decks={1: stacked("AC")})
+    await stepped.send(table, "ana", SayStuck)
+    await stepped.settle()
+    for _ in range(BATCH_MAX):
+        await stepped.send(table, "ana", Flip)
+    await stepped.send(table, "bo", Move, "AC", "pile", "centre")
+
+    await stepped.settle(after_s=31)
+
+    assert "shifted" not in kinds(stepped.events(table))
+
+
+async def test_short_timers_start_afresh_after_a_takeover(stepped):
+    table = await stepped.playing()
+    await stepped.store.intents.append(table, Disconnect("g.bo"))
+    await stepped.settle()
+    stepped.store.clock.seconds += 300
+
+    stepped.sequencer = await stepped.new_sequencer()
+    await stepped.settle(after_s=19)
+    assert not (await stepped.view(table)).seat(1).away
+    await stepped.settle(after_s=2)
+    assert (await stepped.view(table)).seat(1).away
+
+
+async def test_the_sockets_of_a_dead_gateway_count_as_closed(stepped):
+    table = await stepped.playing()
+    await stepped.store.leases.resign("gateway", "g")
+    await stepped.settle(after_s=1)
+    assert kinds(stepped.events(table))[-3:] == ["disconnected", "disconnected", "paused"]
+
+
+async def test_an_idle_table_leaves_memory_and_its_deadline_survives_a_takeover(stepped, raw):
+    table = await stepped.open()
+    assert stepped.sequencer._tables == {}
+    stepped.sequencer = await stepped.new_sequencer()
+
+    await stepped.settle(after_s=6.9 * DAY_MS / 1000)
+    assert not (await stepped.view(table)).closed
+    await stepped.settle(after_s=0.2 * DAY_MS / 1000)
+
+    assert (await stepped.view(table)).closed
+    assert not raw.exists(keys.deadlines(0), keys.awake(0))
+
+
+async def test_bots_are_called_to_a_table_only_while_they_have_cards_to_play(stepped):
+    await stepped.playing()
+    await stepped.open(bots=["easy"])
+    table = await stepped.playing(bots=["easy"], pile_size=1, decks={0: stacked("AC")})
+    assert await stepped.store.bot_tables(0) == {table}
+
+    await stepped.send(table, "ana", Move, "AC", "pile", "centre")
+    await stepped.settle()
+
+    assert await stepped.store.bot_tables(0) == set()
+
+
+async def test_an_intent_for_no_table_writes_nothing(stepped, raw):
+    await stepped.send("0000000000", "ana", Sit)
+    await stepped.settle()
+    assert not raw.exists(keys.log("0000000000"))
+
+
+async def test_a_bug_that_one_table_trips_stops_no_other(stepped, monkeypatch, caplog):
+    unlucky, other = await stepped.playing(), await stepped.playing()
+    play = hand.play
+
+    def faulty(table, *rest):
+        yield from play(table, *rest)
+        assert table.view.table != unlucky
+
+    monkeypatch.setattr(hand, "play", faulty)
+    for table in (unlucky, other):
+        await stepped.send(table, "ana", Flip)
+    await stepped.settle()
+    monkeypatch.undo()
+    await stepped.send(unlucky, "ana", Flip)
+    await stepped.settle()
+
+    assert f"Table {unlucky} could not judge" in caplog.text
+    assert [(await stepped.view(t)).seat(0).waste.count for t in (unlucky, other)] == [3, 3]

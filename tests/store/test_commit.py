@@ -1,0 +1,80 @@
+import pytest
+
+from nertz.rules.inputs import Disconnect
+from nertz.rules.intents import Flip
+from nertz.store import intents, keys
+from nertz.store.connection import StoreError
+from nertz.store.tail import FencedError
+
+
+def everything(raw):
+    return {key: raw.dump(key) for key in raw.keys()}  # noqa: SIM118
+
+
+async def test_a_deposed_sequencer_writes_nothing(stepped, raw):
+    table = await stepped.playing()
+    await stepped.send(table, "ana", Flip)
+    await stepped.lease("sequencer")
+    before = everything(raw)
+
+    with pytest.raises(FencedError, match="lease"):
+        await stepped.sequencer.step()
+
+    assert everything(raw) == before
+
+
+async def test_a_holder_whose_last_commit_the_store_has_lost_writes_nothing(stepped, raw):
+    table = await stepped.playing()
+    head = raw.get(keys.head(0, "sequencer"))
+    await stepped.send(table, "ana", Flip)
+    await stepped.settle()
+    raw.set(keys.head(0, "sequencer"), head)
+    await stepped.send(table, "ana", Flip)
+    before = everything(raw)
+
+    with pytest.raises(FencedError, match="last commit"):
+        await stepped.sequencer.step()
+
+    assert everything(raw) == before
+
+
+async def test_a_full_server_refuses_a_commit_whole(stepped, raw):
+    table = await stepped.playing()
+    await stepped.send(table, "ana", Flip)
+    before = everything(raw)
+    raw.config_set("maxmemory", 1)
+    try:
+        with pytest.raises(StoreError, match="maxmemory"):
+            await stepped.sequencer.step()
+    finally:
+        raw.config_set("maxmemory", 0)
+    assert everything(raw) == before
+
+
+async def test_a_server_that_has_forgotten_the_scripts_is_told_them_again(stepped, raw):
+    table = await stepped.playing()
+    raw.script_flush()
+    await stepped.send(table, "ana", Flip)
+    await stepped.settle()
+    assert stepped.events(table)[-1].count == 3
+
+
+async def test_judged_intents_are_trimmed(stepped, raw):
+    table = await stepped.playing()
+    for _ in range(600):
+        await stepped.send(table, "ana", Flip)
+    await stepped.settle()
+    assert raw.xlen(keys.intents(0)) == 1
+
+
+async def test_a_full_backlog_refuses_all_but_a_disconnect(stepped, monkeypatch):
+    table = await stepped.playing()
+    monkeypatch.setattr(intents, "BACKLOG_MAX", 2)
+    await stepped.send(table, "ana", Flip)
+
+    with pytest.raises(StoreError, match="waiting for a sequencer"):
+        await stepped.send(table, "ana", Flip)
+
+    await stepped.store.intents.append(table, Disconnect("g.bo"))
+    await stepped.settle()
+    assert not (await stepped.view(table)).seat(1).connected

@@ -1,0 +1,62 @@
+"""The `nertz` command, as real processes."""
+
+import os
+import re
+import signal
+import subprocess
+import sys
+
+from tests.support.waiting import PATIENCE_S
+
+NERTZ = [sys.executable, "-m", "nertz.cli"]
+
+
+def _environment(extra):
+    return {k: v for k, v in os.environ.items() if not k.startswith("NERTZ_")} | (extra or {})
+
+
+def nertz(*arguments, env=None, cwd=None):
+    """Runs a command to its end."""
+    command = [*NERTZ, *map(str, arguments)]
+    return subprocess.run(
+        command, capture_output=True, text=True, env=_environment(env), cwd=cwd, timeout=120
+    )
+
+
+class Process:
+    """A server that has said that it is running."""
+
+    def __init__(self, *arguments, env=None):
+        self.popen = subprocess.Popen(
+            [*NERTZ, *map(str, arguments)],
+            stdout=subprocess.PIPE,
+            stderr=subprocess.PIPE,
+            text=True,
+            env=_environment(env),
+            start_new_session=True,
+        )
+        self.first_line = self.popen.stdout.readline()
+        assert self.first_line, self.popen.communicate()[1]
+        self.url = next(iter(re.findall(r"http://\S+", self.first_line)), None)
+
+    def stop(self, number=signal.SIGTERM):
+        """Signals its whole group, as a terminal does. Returns its exit code and its stderr."""
+        if self.popen.poll() is None:
+            os.killpg(self.popen.pid, number)
+        self.popen.wait(PATIENCE_S)
+        self.rest = self.popen.stdout.read()
+        return self.popen.returncode, self.popen.stderr.read()
+
+
+class Processes:
+    def __init__(self):
+        self._started = []
+
+    def start(self, *arguments, env=None):
+        self._started.append(Process(*arguments, env=env))
+        return self._started[-1]
+
+    def stop_all(self):
+        for process in self._started:
+            with process.popen:
+                process.stop()
