@@ -21,7 +21,7 @@ def listen(host: str, port: int) -> socket.socket:
     """Takes the port. This comes first, so that a busy one is reported before anything starts."""
     try:
         family = socket.AF_INET6 if ":" in host else socket.AF_INET
-        return socket.create_server((host, port), family=family, backlog=2048)
+        listener = socket.create_server((host, port), family=family, backlog=2048)
     except (OSError, TypeError) as error:
         code = getattr(error, "errno", None)
         if code == errno.EADDRINUSE:
@@ -31,6 +31,9 @@ def listen(host: str, port: int) -> socket.socket:
         else:
             advice = f"{host} is not an address of this machine: pass --host 127.0.0.1, or --lan."
         raise OperatorError(advice) from None
+    # Accepted sockets inherit this. Without it, a second small frame can wait 40 ms for the first.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
 
 
 class _Server(uvicorn.Server):
