@@ -157,3 +157,30 @@ async def test_the_bot_in_the_manual_wins_a_match_and_plays_offline(site, tmp_pa
 
 def test_the_manual_names_all_that_is_public():
     assert [name for name in client.__all__ if not re.search(rf"`{name}\b", MANUAL)] == []
+
+
+async def test_the_winner_is_remembered_when_the_next_match_is_dealt_at_once(site):
+    table = await site.table(rules={"pile_size": 1}, decks={"1": stacked("AC")})
+    [host] = await site.seat(table, "Host")
+    async with client.join(f"{site.url}/t/{table}") as guest:
+        await guest.sit()
+        playing = asyncio.create_task(guest.play_match(lambda *at: client.legal_moves(*at)[0]))
+        await host.event("readied")
+        await host.do("start")
+        await host.event("match_ended")
+        await host.do("start")
+        assert await playing == 1
+
+
+async def test_an_intent_too_large_to_send_is_refused_and_harms_nothing(site):
+    async with in_a_hand(site, site.url) as (table, _):
+        assert (await table.send(client.Move("AC", "pile", "9" * 5000))).code == "malformed"
+        assert (await table.send(client.Flip())).count == 3
+
+
+async def test_what_a_listener_raises_reaches_the_program(site, tmp_path):
+    async with in_a_hand(site, site.url) as (table, other):
+        table.on_event(lambda event: (tmp_path / "absent").read_text())
+        await other.do("flip")
+        with pytest.raises(FileNotFoundError):
+            await table.until(lambda view: False)

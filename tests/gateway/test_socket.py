@@ -39,7 +39,7 @@ async def test_the_frames_have_the_shapes_of_the_interface(site, binary):
         "shows": "8S",
     }
     assert [event["seq"] for event in ana.events] == list(range(2, 9))
-    assert -5 <= (await until_pong(ana))["now_ms"] - moved["at_ms"] < 30_000
+    assert abs((await until_pong(ana))["now_ms"] - moved["at_ms"]) < 30_000
 
 
 async def test_a_late_view_is_what_the_route_gives(site):
@@ -157,8 +157,9 @@ async def test_watchers_cannot_write_to_the_log(site):
 
 async def test_what_follows_a_sit_need_not_wait_for_it(site):
     socket = await site.join(await site.table(), await site.guest())
-    ids = [await socket.intend(kind) for kind in ("sit", "ready")]
-    assert [(await socket.outcome(n))["type"] for n in ids] == ["seated", "readied"]
+    ids = [await socket.intend(kind) for kind in ["sit", "ready", "leave", "sit", *["ready"] * 20]]
+    outcomes = [(await socket.outcome(n))["type"] for n in ids]
+    assert outcomes == ["seated", "readied", "left", "seated", *["readied"] * 20]
 
 
 async def test_of_two_who_reach_for_the_last_seat_one_gets_it(site):

@@ -63,6 +63,7 @@ def fault(file):
 
 def test_a_file_from_elsewhere_needs_only_the_moves():
     check(match())
+    check(match(changed(30, to="centre")))
     check(match(winner=None, target=3))
     check({"format": 1, "rules": RULES, "winner": None, "hands": []})
 
@@ -80,6 +81,8 @@ def test_a_file_from_elsewhere_needs_only_the_moves():
         (changed(5, shows="4S"), 5, '"shows" should be "TS"'),
         (changed(5, count=2), 5, '"count" should be 3'),
         (changed(11, to="work:1"), 11, '"to" should be "work:0"'),
+        (changed(11, to="centre"), 11, '"to" should be "work:0"'),
+        (changed(11, **{"from": "centre"}), 11, '"from" should be "pile"'),
         (without(11), 20, "should first have refilled work:0"),
         (without(30), 31, "seat 0 is not out"),
         (changed(31, out=1), 31, '"out" should be 0'),

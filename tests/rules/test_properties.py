@@ -7,7 +7,7 @@ from collections import Counter
 import msgspec
 import pytest
 
-from nertz.rules import events, hand
+from nertz.rules import events
 from nertz.rules.cards import RANKS, new_deck
 from nertz.rules.fold import fold
 from nertz.rules.intents import Move
@@ -15,7 +15,6 @@ from nertz.rules.moves import is_there, landing, legal_moves
 from nertz.rules.table import Table, apply, new_table
 from nertz.rules.view import View
 from tests.support.chaos import PLACES, random_game, random_step
-from tests.support.game import kinds
 
 SEEDS = range(40)
 
@@ -80,17 +79,17 @@ def test_replay_equals_live(seed):
     assert watcher == game.view
 
 
-@pytest.mark.parametrize("seed", SEEDS)
-def test_a_hand_always_ends(seed, monkeypatch):
-    monkeypatch.setattr(hand, "HAND_EVENTS_MAX", 1500)
-    chance = random.Random(seed)
-    game = random_game(chance)
-
-    for _ in range(20_000):
-        if {"hand_ended", "match_ended"} & set(kinds(random_step(game, chance))):
-            break
-
-    assert not game.view.in_hand
+def test_a_hand_always_ends_and_never_needs_the_limit_on_events():
+    blocked = 0
+    for seed in SEEDS:
+        chance = random.Random(seed)
+        game = random_game(chance)
+        assert game.view.in_hand
+        while game.view.in_hand:
+            ends = [e for e in random_step(game, chance) if isinstance(e, events.HandEnded)]
+        assert not any(end.limit for end in ends), f"seed {seed}"
+        blocked += any(end.out is None for end in ends)
+    assert blocked
 
 
 @pytest.mark.parametrize("seed", SEEDS)

@@ -1,6 +1,6 @@
 from nertz.rules import hand
 from nertz.rules.inputs import Disconnect
-from nertz.rules.intents import Flip, Move, SayStuck, Sit
+from nertz.rules.intents import Flip, Move, Pause, Resume, SayStuck, Sit
 from nertz.rules.timers import DAY_MS
 from nertz.store import keys
 from nertz.store.tail import BATCH_MAX
@@ -49,6 +49,19 @@ async def test_other_moves_neither_stop_nor_restart_a_timer(stepped):
         await stepped.send(table, "bo", Flip)
         await stepped.settle(after_s=10)
     assert kinds(stepped.events(table)).count("shifted") == 2
+
+
+async def test_the_stall_timer_stands_still_in_a_pause_and_then_runs_on(stepped):
+    table = await stepped.playing()
+    for kind, lasts_s in ((SayStuck, 20), (Pause, 100), (Resume, 9)):
+        await stepped.send(table, "ana", kind)
+        await stepped.settle()
+        await stepped.settle(after_s=lasts_s)
+    assert kinds(stepped.events(table))[-1] == "resumed"
+
+    await stepped.settle(after_s=2)
+
+    assert kinds(stepped.events(table))[-1] == "shifted"
 
 
 async def test_a_timer_is_judged_after_all_that_arrived_before_it(stepped):

@@ -35,7 +35,7 @@ async def test_a_member_lives_for_as_long_as_its_heartbeat_is_believed(store):
 
 
 async def test_a_heartbeat_sets_the_clock_to_the_stores(store, raw):
-    store.clock.set_to(0)
+    store.clock.correct(0, store.clock.steady_ms())
     before_s, _ = raw.time()
     await store.leases.heartbeat("gateway", "g")
     assert before_s <= store.clock.now_ms() / 1000 < raw.time()[0] + 2

@@ -114,8 +114,8 @@ def _report(rules: Rules, entrants: list[Entrant], tally: Tally) -> None:
     print(
         f"\nHand length: median {statistics.median(lengths):.0f} s, "
         f"shortest {lengths[0]:.0f} s, longest {lengths[-1]:.0f} s\n"
-        f"Hands that stalled: {_share(tally.stalled_hands, tally.hands)}, "
-        f"with {tally.shifts} shifts in all\n"
+        f"Hands that stalled: {_share(tally.stalled_hands, tally.hands)}\n"
+        f"Shifts in all: {tally.shifts}\n"
         f"Hands blocked: {_share(tally.blocked_hands, tally.hands)}"
     )
 

@@ -5,6 +5,7 @@ import logging
 import random
 from collections.abc import Iterable
 
+from nertz.rules import timers
 from nertz.rules.inputs import Disconnect, Open, gateway_of
 from nertz.rules.judge import Cause
 from nertz.rules.table import new_table
@@ -85,9 +86,9 @@ class Sequencer:
         except Exception:
             log.exception("Table %s could not judge a %s", table_id, type(cause).__name__)
             # Its memory may be half changed, so the next input starts from its log.
-            del self._tables[table_id]
-        waits = held.waits if table_id in self._tables else []
-        self._schedule.set(table_id, waits, self._clock.steady_ms())
+            self._let_go(table_id)
+        else:
+            self._set_timers(held)
 
     async def _sweep(self) -> None:
         self._next_sweep_ms = self._clock.steady_ms() + SWEEP_MS
@@ -124,10 +125,18 @@ class Sequencer:
         table_id = loaded.table.view.table
         held = self._tables[table_id] = HeldTable(loaded, self._partition, self._chance)
         self._touched.add(table_id)
-        self._schedule.set(table_id, held.waits, self._clock.steady_ms())
+        self._set_timers(held)
+
+    def _set_timers(self, held: HeldTable) -> None:
+        table, now_ms = held.table, self._clock.steady_ms()
+        self._schedule.set(table.view.table, held.waits, timers.stopped(table), now_ms)
+
+    def _let_go(self, table_id: str) -> None:
+        del self._tables[table_id]
+        self._schedule.forget(table_id)
 
     def _let_idle_tables_go(self) -> None:
         for table_id in self._touched & self._tables.keys():
             if not self._tables[table_id].needs.awake:
-                del self._tables[table_id]
+                self._let_go(table_id)
         self._touched.clear()

@@ -9,13 +9,14 @@ from nertz.client.errors import ClosedError, RefusedError
 from nertz.client.link import Link
 from nertz.client.mirror import Mirror, Outcome
 from nertz.process.tasks import in_background
-from nertz.rules.events import Event, Refused
+from nertz.rules.events import Event, MatchEnded, Refused
 from nertz.rules.intents import Intent, Move, Ready, SayStuck, Sit
 from nertz.rules.moves import legal_moves
 from nertz.rules.view import View
-from nertz.wire.encodings import Encoding
+from nertz.wire.encodings import JSON, Encoding
 
 RATE_LIMIT_REST_S = 0.25
+INTENT_BYTES_MAX = 1000
 
 
 class Table:
@@ -26,6 +27,8 @@ class Table:
         self._link = Link(url, token, encoding, self._mirror, self._wake_waiters)
         self._listeners: list[Callable[[Event], None]] = []
         self._outcomes: dict[int, list[Outcome]] = {}
+        self._winners: dict[int, int | None] = {}
+        """The last match to end, and its winner, whom the next deal clears from the view."""
         self._changed = asyncio.Event()
         self._failure: Exception | None = None
 
@@ -65,6 +68,9 @@ class Table:
         A refusal is returned, not raised: losing a race is part of the game. None means that it
         was judged while the socket was down, and that a new view came in that event's place.
         """
+        if len(JSON.encode(intent)) > INTENT_BYTES_MAX:
+            # The server would close the socket, and the client would send it again, for ever.
+            return Refused("malformed", f"An intent has at most {INTENT_BYTES_MAX} bytes.")
         while True:
             outcome = await self._send_once(intent)
             if not (isinstance(outcome, Refused) and outcome.code == "rate_limited"):
@@ -111,7 +117,7 @@ class Table:
                 await asyncio.sleep(pace_s)
             else:
                 await self._next_event()
-        return self.view.winner
+        return self._winners.get(match, self.view.winner if self.view.match == match else None)
 
     @contextlib.asynccontextmanager
     async def connected(self) -> AsyncIterator[Self]:
@@ -153,8 +159,14 @@ class Table:
         self._changed = asyncio.Event()
 
     def _tell_listeners(self, event: Event) -> None:
+        if isinstance(event, MatchEnded):
+            self._winners = {self.view.match: event.winner}
         for listener in self._listeners:
-            listener(event)
+            try:
+                listener(event)
+            except Exception as error:
+                # Raised here, an OSError would pass for a network failure.
+                self._failure = error
 
     def _keep_outcome(self, intent_id: int, outcome: Outcome) -> None:
         if intent_id in self._outcomes:

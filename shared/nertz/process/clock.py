@@ -9,8 +9,7 @@ class Clock:
 
     def __init__(self, steady_s: Callable[[], float] = time.monotonic) -> None:
         self._steady_s = steady_s
-        self._offset_ms = 0
-        self.set_to(time.time_ns() // 1_000_000)
+        self._offset_ms = time.time_ns() // 1_000_000 - self.steady_ms()
 
     def steady_ms(self) -> int:
         return int(self._steady_s() * 1000)
@@ -18,5 +17,7 @@ class Clock:
     def now_ms(self) -> int:
         return self.steady_ms() + self._offset_ms
 
-    def set_to(self, now_ms: int) -> None:
-        self._offset_ms = now_ms - self.steady_ms()
+    def correct(self, store_ms: int, asked_at_ms: int) -> None:
+        """The store read `store_ms` between then and now. It moves only as far as that proves."""
+        lowest_ms, highest_ms = store_ms - self.steady_ms(), store_ms - asked_at_ms
+        self._offset_ms = min(max(self._offset_ms, lowest_ms), highest_ms)

@@ -1,6 +1,7 @@
 """Reads a replay file from anywhere. Nothing in it is believed until it has been verified."""
 
 import json
+import reprlib
 from typing import Any, TypeVar
 
 import msgspec
@@ -108,10 +109,11 @@ def read_replay(data: bytes) -> ToldMatch:
         fields = json.loads(data)
     except (ValueError, RecursionError) as error:
         raise ReplayError(f"it is not JSON ({error})") from None
-    if not isinstance(fields, dict) or type(fields.get("format")) is not int:
+    if not isinstance(fields, dict) or "format" not in fields:
         raise ReplayError('it is not a replay, which is an object with "format": 1')
-    if fields["format"] != FORMAT:
-        raise ReplayError(f"it has format {fields['format']}, and this version reads {FORMAT}")
+    if type(fields["format"]) is not int or fields["format"] != FORMAT:
+        told = reprlib.repr(fields["format"])
+        raise ReplayError(f"it has format {told}, and this version reads the whole number {FORMAT}")
 
     file = _convert(fields, _File)
     try:

@@ -12,7 +12,7 @@ from nertz.rules import events, hand, seating
 from nertz.rules.inputs import Open
 from nertz.rules.intents import Call, Flip, Move
 from nertz.rules.match import Dealer
-from nertz.rules.places import CENTRE
+from nertz.rules.places import CENTRE, is_centre
 from nertz.rules.presets import Rules
 from nertz.rules.scoring import match_winner
 from nertz.rules.table import Table, apply, new_table
@@ -123,7 +123,8 @@ def _tells_of(line: PlayLine, event: events.Event) -> bool:
 def _difference(line: PlayLine, event: events.Event) -> str | None:
     for field in msgspec.structs.fields(line):
         told, real = getattr(line, field.name), getattr(event, field.name)
-        if field.name != "seq" and told not in (UNSET, CENTRE, real):
+        means_any_foundation = field.name == "to" and told == CENTRE and is_centre(real)
+        if field.name != "seq" and told not in (UNSET, real) and not means_any_foundation:
             return f'"{field.encode_name}" should be {_json(real)}, not {_json(told)}'
     return None
 

@@ -25,7 +25,7 @@ HAND_EVENTS_MAX = 20_000
 
 def play(table: Table, seat: int, intent: Play, at_ms: int) -> Iterator[Event]:
     if table.view.phase != "playing":
-        yield _refuse("not_playing", seat, intent)
+        yield refuse("not_playing", seat, intent)
         return
     match intent:
         case Move():
@@ -67,11 +67,11 @@ def settle(table: Table) -> Iterator[Event]:
 def _move(table: Table, seat: int, move: Move, at_ms: int) -> Iterator[Event]:
     view, cards = table.view, table.view.seat(seat)
     if not is_there(view, seat, move):
-        yield _refuse("not_there", seat, move)
+        yield refuse("not_there", seat, move)
         return
     to = landing(view, seat, move)
     if to is None:
-        yield _beaten(table, seat, move, at_ms) or _refuse("does_not_fit", seat, move)
+        yield _beaten(table, seat, move, at_ms) or refuse("does_not_fit", seat, move)
         return
 
     moved = _moved(table, seat, move.card, move.source, to)
@@ -104,7 +104,7 @@ def _beaten(table: Table, seat: int, move: Move, at_ms: int) -> Refused | None:
     for rival in reversed(table.ledger.recent):
         same_spot = rival.card == move.card and is_aimed_at(move.to, rival.foundation)
         if same_spot and rival.seat != seat and at_ms - rival.at_ms <= RACE_MS:
-            refusal = _refuse("beaten", seat, move)
+            refusal = refuse("beaten", seat, move)
             refusal.winner, refusal.margin_ms = rival.seat, at_ms - rival.at_ms
             return refusal
     return None
@@ -121,10 +121,3 @@ def _flip(table: Table, seat: int) -> Iterator[Event]:
             yield Stuck(seat)
     else:
         yield refuse("nothing_to_flip", seat)
-
-
-def _refuse(code: str, seat: int, intent: Play) -> Refused:
-    refusal = refuse(code, seat)
-    if isinstance(intent, Move):
-        refusal.card, refusal.to = intent.card, intent.to
-    return refusal

@@ -29,6 +29,8 @@ class Judgement(NamedTuple):
 def judge(table: Table, cause: Cause, at_ms: int, shuffle: Shuffle) -> Judgement:
     """Decides what an input leads to, and applies those events to the table."""
     at_ms = max(at_ms, table.ledger.at_ms)
+    if isinstance(cause, timers.Wait) and cause.kind == "countdown":
+        at_ms = max(at_ms, table.view.starts_at_ms or 0)
     dealer = Dealer(shuffle, at_ms)
     events: list[Event] = []
 
@@ -83,14 +85,16 @@ def _decide_sent(table: Table, sent: Sent, at_ms: int, dealer: Dealer) -> Iterat
     is_replaced = seat is not None and table.ledger.seats[seat].socket != sender.socket
     if is_resend or is_replaced:
         return
-    if isinstance(intent, intents.Sit):
-        yield from seating.sit(table, sender, intent.seat)
-        return
     if seat is None:
-        yield refuse("not_seated")
+        if isinstance(intent, intents.Sit):
+            yield from seating.sit(table, sender, intent.seat)
+        else:
+            yield refuse("not_seated", intent=intent)
         return
 
     match intent:
+        case intents.Sit():
+            yield refuse("already_seated", seat)
         case intents.Move() | intents.Flip() | intents.SayStuck() | intents.Call():
             yield from hand.play(table, seat, intent, at_ms)
         case intents.Ready():

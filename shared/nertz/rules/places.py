@@ -5,7 +5,6 @@ from typing import Annotated
 from msgspec import Meta
 
 PILE = "pile"
-STOCK = "stock"
 WASTE = "waste"
 CENTRE = "centre"
 """As the target of a move: the lowest-numbered foundation that takes the card."""

@@ -1,6 +1,7 @@
 """Every way in which the rules say no. No message names a player."""
 
 from nertz.rules.events import Refused
+from nertz.rules.intents import Intent, Move
 
 MESSAGES = {
     "not_seated": "You have no seat at this table.",
@@ -24,5 +25,7 @@ MESSAGES = {
 }
 
 
-def refuse(code: str, seat: int | None = None) -> Refused:
+def refuse(code: str, seat: int | None = None, intent: Intent | None = None) -> Refused:
+    if isinstance(intent, Move):
+        return Refused(code, MESSAGES[code], seat, intent.card, intent.to)
     return Refused(code, MESSAGES[code], seat)

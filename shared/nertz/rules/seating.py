@@ -13,9 +13,7 @@ BOT_NAMES = ("Acorn", "Biscuit", "Clover", "Domino", "Ember", "Fig", "Ginger", "
 
 
 def seat_for(view: View, player: str, wanted: int | None) -> int | Refused:
-    """The seat that a `sit` would take now, or why it would fail."""
-    if (held := view.seat_of(player)) is not None:
-        return refuse("already_seated", held)
+    """The seat that a `sit` by someone with none would take now, or why it would fail."""
     for number, seat in view.people().items():
         if seat.player == player:
             return number  # They left in mid-match, and it was kept for them.

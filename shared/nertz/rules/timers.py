@@ -51,6 +51,11 @@ def due(table: Table) -> list[Timer]:
     return [*_waits(table), *_deadlines(table)]
 
 
+def stopped(table: Table) -> list[Wait]:
+    """The timers that count only in play, and keep through a pause the time that they have left."""
+    return list(_waits_of_play(table)) if table.view.phase in ("paused", "countdown") else []
+
+
 def expire(table: Table, timer: Timer) -> Iterator[Event]:
     match timer:
         case Wait(kind="countdown"):
@@ -74,17 +79,22 @@ def _waits(table: Table) -> Iterator[Wait]:
     view, rules = table.view, table.view.rules
     if view.phase == "countdown":
         yield countdown(rules)
-    if view.phase == "playing" and table.ledger.stall_timer:
-        yield Wait("stall", rules.stall_s * SECOND_MS)
+    if view.phase == "playing":
+        yield from _waits_of_play(table)
     for number, seat in enumerate(view.seats):
-        if seat is None or not seat.is_present:
-            continue
-        if not seat.connected:
+        if seat and seat.is_present and not seat.connected:
             yield Wait("away", rules.away_s * SECOND_MS, number)
-        if view.public and view.phase == "playing":
-            yield Wait("idle", IDLE_MS, number, table.ledger.seats[number].active_seq)
     for number in _holding_up_the_deal(view):
         yield Wait("unready", UNREADY_MS, number)
+
+
+def _waits_of_play(table: Table) -> Iterator[Wait]:
+    view, ledger = table.view, table.ledger
+    if ledger.stall_timer:
+        yield Wait("stall", view.rules.stall_s * SECOND_MS)
+    for number, seat in enumerate(view.seats):
+        if view.public and seat and seat.is_present:
+            yield Wait("idle", IDLE_MS, number, ledger.seats[number].active_seq)
 
 
 def _holding_up_the_deal(view: View) -> list[int]:

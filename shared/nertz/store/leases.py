@@ -40,10 +40,11 @@ class Leases:
 
     async def heartbeat(self, role: Role, member: str, believe_ms: int = LEASE_MS) -> list[str]:
         """Says that this member lives, sets the clock, and returns all who live, in order."""
+        asked_at_ms = self._clock.steady_ms()
         now_ms, members = await self._connection.run(
             _HEARTBEAT, [keys.members(role)], member, believe_ms
         )
-        self._clock.set_to(now_ms)
+        self._clock.correct(now_ms, asked_at_ms)
         return sorted(name.decode() for name in members)
 
     async def living(self, role: Role) -> set[str]:

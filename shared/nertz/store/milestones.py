@@ -11,7 +11,10 @@ from nertz.store.leases import Lease
 from nertz.store.tail import BATCH_MAX, Arrival, Command, Tail
 
 CURSOR_GRACE_MS = 60_000
-"""How long a log stays as it is before it is trimmed or dropped, for clients that hold cursors."""
+"""How long a log stays as it is before it is trimmed, for clients that hold cursors."""
+
+CLOSED_KEEP_MS = 24 * 60 * 60 * 1000
+"""How long a table is known to have closed, before it is not known at all."""
 
 
 class Milestone(Struct):
@@ -45,7 +48,7 @@ class Milestones:
         self._writes.append(Command("ZADD", self._trims, trim))
 
     def drop_later(self, table: str) -> None:
-        self._writes.append(Command("PEXPIRE", keys.log(table), [CURSOR_GRACE_MS]))
+        self._writes.append(Command("PEXPIRE", keys.log(table), [CLOSED_KEEP_MS]))
 
     async def trim_due(self, now_ms: int) -> None:
         due = ("ZRANGE", self._trims, 0, now_ms, "BYSCORE", "LIMIT", 0, BATCH_MAX)

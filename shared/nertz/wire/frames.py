@@ -1,9 +1,8 @@
 """The socket's frames, besides the intents and events of the rules."""
 
 from enum import IntEnum
-from typing import Annotated
 
-from msgspec import Meta, Struct
+from msgspec import Struct
 
 from nertz.rules.events import Event
 from nertz.rules.intents import Intent
@@ -25,10 +24,10 @@ class Close(IntEnum):
     TABLE_CLOSED = 4410
 
 
-class Hello(Struct, tag="hello", omit_defaults=True, forbid_unknown_fields=True):
+class Hello(Struct, tag="hello", omit_defaults=True):
     token: str | None = None
     cursor: str | None = None
-    client: Annotated[str, Meta(min_length=1, max_length=128)] | None = None
+    client: str | float | None = None
 
 
 class Ping(Struct, tag="ping"):

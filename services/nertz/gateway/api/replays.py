@@ -26,7 +26,7 @@ async def replay(table: str, number: int, gateway: Gateway) -> Response:
 
 async def _empty(store: Store, table: str, number: int) -> Replay:
     view = (await load_table(store, table)).table.view
-    if not 1 <= number <= view.match:
+    if not 1 <= number <= max(view.match, 1):
         raise ProblemError(404, "no_match", "That match has not been played at this table.")
     if number < view.match:
         raise ProblemError(404, "no_replay", f"A replay is kept for {KEEP_DAYS} days.")

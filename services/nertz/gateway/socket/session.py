@@ -137,14 +137,14 @@ class Session:
         if self._sender is None:
             return refuse("not_seated")
         player = self._sender.player
-        if self._is_seated(feed) or self._sit_id > feed.table.ledger.last_id(player):
-            return None
-        if not isinstance(intent, Sit):
-            return refuse("not_seated")
-        seat = seat_for(feed.table.view, player, intent.seat)
-        if isinstance(seat, events.Refused):
-            return seat
-        self._sit_id = intent.id
+        if not self._is_seated(feed) and self._sit_id <= feed.table.ledger.last_id(player):
+            seat = (
+                seat_for(feed.table.view, player, intent.seat) if isinstance(intent, Sit) else None
+            )
+            if not isinstance(seat, int):
+                return seat or refuse("not_seated")
+        if isinstance(intent, Sit):
+            self._sit_id = max(self._sit_id, intent.id)
         return None
 
     def _note(self, feed: Feed, event: events.Event, is_greeted: bool) -> None:
