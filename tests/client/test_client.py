@@ -88,6 +88,7 @@ async def test_a_latecomer_sits_when_the_hand_is_over(site):
         await ana.do("flip")
         await ana.move("AC", "pile", "centre")
         assert await sitting == 2
+    assert (await site.view(table))["seats"][2] is None
 
 
 async def test_what_cannot_work_raises_an_error_with_a_code(site):

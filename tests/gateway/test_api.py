@@ -41,6 +41,7 @@ async def test_a_bad_guest_is_told_why(site):
         (b'{"name": "%s"}' % (b"a" * 25), "1 to 24 characters"),
         (b'{"name": "a\\nb"}', "control characters"),
         (b'{"name": "\\ud800"}', "name"),
+        (b'{"name": "\\u200b"}', "can be seen"),
         (b'{"name": 7}', "name"),
         (b'{"name": "a", "bot": "yes"}', "bot"),
         (b'{"name": "a", "\\ud800": 1}', ""),

@@ -108,6 +108,33 @@ async def test_a_friend_follows_the_link_and_both_see_each_hands_scores(site, vi
     await ana.sees_button("Deal the next hand")
 
 
+async def test_a_double_tap_presses_one_button_and_the_last_to_leave_is_asked(site, visit):
+    table = await site.table(bots=["easy"] * 3)
+    ana = await visit(f"/t/{table}", PHONE)
+    await ana.sit("Ana")
+    await ana.press("Remove Ember")
+
+    # Whichever button has moved under the finger meanwhile, it is out of reach for a moment.
+    await expect(ana.button("Leave")).to_have_css("pointer-events", "auto")
+    reach = await ana.button("Remove Fig").evaluate(
+        """button => {
+            button.click();
+            return [...document.querySelectorAll("#sheet button")]
+                .map((other) => getComputedStyle(other).pointerEvents);
+        }"""
+    )
+    assert set(reach) == {"none"}
+
+    for button in ("Deal", "Pause"):
+        await ana.press(button)
+    async with ana.page.expect_event("dialog") as asked:
+        ana.page.once("dialog", lambda dialog: dialog.dismiss())
+        await ana.press("Leave")
+    assert "leaving ends the match" in (await asked.value).message
+    await ana.press("Resume")
+    await ana.until_playing()
+
+
 async def test_a_reload_puts_you_back_in_your_seat(site, visit):
     ana, _ = await in_a_hand(site, visit, await site.table(decks={"0": stacked("AC 2C 9H")}))
     await ana.tap(ana.card("AC"))
@@ -182,7 +209,7 @@ async def test_a_latecomer_watches_and_can_take_over_an_away_seat(site, visit):
     ).to_be_visible()
 
     await bo.close()
-    await late.press("I am Bo")
+    await late.press("Are you Bo? Take this seat over")
 
     await expect(late.place("pile")).to_have_attribute("data-seat", "1")
 

@@ -1,18 +1,20 @@
 """A site's HTTP routes, and the way to its tables."""
 
+import asyncio
 import contextlib
 from collections.abc import AsyncIterator, Mapping, Sequence
 from typing import Any
 
 import httpx
 
-from nertz.client.errors import ClosedError, RefusedError
+from nertz.client.errors import ClosedError, NertzError, RefusedError
 from nertz.client.table import Table
-from nertz.rules.intents import Level
+from nertz.rules.intents import Leave, Level
 from nertz.wire.bodies import Guest, Problem, TableLink
 from nertz.wire.encodings import JSON, MSGPACK
 
 REQUEST_S_MAX = 15
+LEAVE_S_MAX = 2
 
 
 class Site:
@@ -60,10 +62,18 @@ class Site:
 
 @contextlib.asynccontextmanager
 async def join(link: str, *, name: str = "Bot", token: str | None = None) -> AsyncIterator[Table]:
-    """Connects to the table at a shared link: as a new guest, unless a token is given."""
+    """Connects to the table at a shared link: as a new guest, unless a token is given.
+
+    Nobody can come back as that guest, so it gives up its seat when the block ends.
+    """
     url, marker, rest = link.strip().rpartition("/t/")
     if not marker:
         raise ValueError(f"{link!r} is not a table's link, such as http://127.0.0.1:8000/t/ID.")
     site, table_id = Site(url), httpx.URL(rest).path.strip("/")
     async with site.table(table_id, token or (await site.guest(name)).token) as table:
-        yield table
+        try:
+            yield table
+        finally:
+            if token is None and table.seat is not None:
+                with contextlib.suppress(NertzError, TimeoutError):
+                    await asyncio.wait_for(table.send(Leave()), LEAVE_S_MAX)

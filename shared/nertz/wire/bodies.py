@@ -18,6 +18,8 @@ def _tidy_name(typed: str) -> str:
         raise ValueError(f"A name has 1 to {NAME_LENGTH_MAX} characters.")
     if any(unicodedata.category(letter) in ("Cc", "Cs", "Zl", "Zp") for letter in name):
         raise ValueError("A name cannot hold control characters or line breaks.")
+    if all(unicodedata.category(letter) in ("Cf", "Zs", "Mn") for letter in name):
+        raise ValueError("A name needs a character that can be seen.")
     return name
 
 

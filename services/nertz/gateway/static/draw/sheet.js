@@ -22,6 +22,7 @@ export function drawSheet(state, view, fewestPlayers) {
   sheet.classList.toggle("docked", isRacing);
   sheet.classList.toggle("scores", Boolean(live?.result));
   const [title, subtitle] = live ? headline(live, seat) : [ending ? words.endings[ending] : ""];
+  if (byId("title").textContent !== title) sheet.scrollTop = 0;
   show("title", true, title);
   show("subtitle", Boolean(subtitle), subtitle);
 
@@ -29,7 +30,7 @@ export function drawSheet(state, view, fewestPlayers) {
   if (live) drawRoster(byId("roster"), live, seat);
   drawSeatOffers(live && seat === null ? seatOffers(live, state.player) : []);
   show("add-bot", isHost && isBetween && live.phase === "waiting" && live.seats.includes(null));
-  show("invite", isBetween && live.phase === "waiting" && seat !== null);
+  show("invite", isBetween && seat !== null);
 
   const again = live?.phase === "waiting" && live.match > 0 ? words.play_again : null;
   const deal = again ?? (live?.phase === "between" ? words.deal_next : words.deal);
@@ -82,16 +83,22 @@ function seatOffers(view, player) {
   if (player && taken(view).some(([, seat]) => seat.player === player)) {
     return [[words.sit_again, ""]];
   }
-  const hasRoom = !inHand(view) && view.seats.some((seat) => !seat?.player);
   const away = taken(view).filter(([, seat]) => seat.away && !view.public);
   /** @type {[string, number | ""][]} */
   const offers = away.map(([number, { name }]) => [fill(words.sit_as, { name }), number]);
-  return hasRoom ? [[words.sit, ""], ...offers] : offers;
+  return !inHand(view) && hasRoom(view) ? [[words.sit, ""], ...offers] : offers;
 }
+
+/** @param {View} view */
+const hasRoom = (view) => view.seats.some((seat) => !seat?.player);
 
 /** @param {[string, number | ""][]} offers */
 function drawSeatOffers(offers) {
   show("join", offers.length > 0);
+  show(
+    "naming",
+    offers.some(([, seat]) => seat === ""),
+  );
   redraw(byId("seat-offers"), offers, () =>
     offers.map(([label, seat]) =>
       seat === ""
@@ -105,6 +112,7 @@ function drawSeatOffers(offers) {
 function whatIsAwaited(view, { seat, player }, playersNeeded) {
   if (seat === null) return seatOffers(view, player).length ? "" : words.table_full;
   if (playersNeeded) return fill(words.needs_players, { fewest: playersNeeded });
+  if (view.host !== seat && !view.seats[seat]?.ready) return "";
   if (view.host === null) return words.waiting_for_ready;
   return view.host === seat
     ? ""

@@ -4,7 +4,7 @@
 /** @import { Me } from "../net/api.js" */
 import { drawBoard } from "../draw/board.js";
 import { fitCentre } from "../draw/centre.js";
-import { byId, field, show } from "../draw/dom.js";
+import { byId, field } from "../draw/dom.js";
 import { announce, notify } from "../draw/notices.js";
 import { drawSheet } from "../draw/sheet.js";
 import { State } from "../game/state.js";
@@ -16,7 +16,7 @@ import { TableSocket } from "../net/socket.js";
 import { words } from "../words.js";
 
 /**
- * @type {{table: string, link: string | null, me: Me | null,
+ * @type {{table: string, me: Me | null,
  *   players: Record<string, [number, number]>}}
  */
 const facts = JSON.parse(byId("facts").textContent ?? "");
@@ -67,20 +67,10 @@ async function sit(event) {
   }
 }
 
-function offerLink() {
-  // A tunnel can hide its address from the server, but not from the browser that came through it.
-  const isLocal = /^(localhost|.*\.localhost|127\..*|0\.0\.0\.0|\[::1?\])$/.test(location.hostname);
-  const link = facts.link ?? (isLocal ? "" : `${location.origin}/t/${facts.table}`);
-  field("link").value = link;
-  show("share", link !== "");
-  show("local-only", link === "");
-}
-
 listenToPointers(byId("table"), new Plays(state, send, () => notify(words.does_not_fit)));
-listenToButtons(send);
+listenToButtons(state, send);
 byId("join").addEventListener("submit", sit);
 new ResizeObserver(() => fitCentre(byId("centre"))).observe(byId("centre"));
-offerLink();
 socket.connect();
 
 // The home page sends a table's creator here with this mark. It must not end up in a shared link.
