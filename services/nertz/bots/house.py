@@ -6,7 +6,7 @@ import random
 
 from nertz.bots.table import play_table
 from nertz.process.tasks import cancel_all
-from nertz.store.connection import StoreError
+from nertz.store.errors import StoreError
 from nertz.store.leases import Lease
 from nertz.store.site import Store
 

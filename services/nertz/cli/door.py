@@ -14,6 +14,7 @@ class Door(NamedTuple):
     listener: socket.socket
     links: Links
     trusted_clients: list[Network]
+    trusted_proxies: list[Network]
 
     def directions(self) -> str:
         host, port, *_ = self.listener.getsockname()
@@ -35,15 +36,18 @@ def open_door(
     lan: bool = False,
     public_url: str | None = None,
     trusted_clients: str = "",
+    trusted_proxies: str = "",
 ) -> Door:
-    public_url, trusted = read_public_url(public_url), read_networks(trusted_clients)
+    public_url = read_public_url(public_url)
+    clients = read_networks("--trusted-clients", trusted_clients)
+    proxies = read_networks("--trusted-proxies", trusted_proxies)
     host = host.strip().strip("[]").lower()
     if not lan:
-        return Door(listen(host, port), Links(public_url), trusted)
+        return Door(listen(host, port), Links(public_url), clients, proxies)
 
     address = lan_address() if is_local_host(host) else host
     if address is None:
         raise OperatorError("This machine is on no network: connect it to one, or leave out --lan.")
     listener = listen("0.0.0.0", port)
     lan_url = f"http://{address}:{listener.getsockname()[1]}"
-    return Door(listener, Links(public_url, lan_url), trusted)
+    return Door(listener, Links(public_url, lan_url), clients, proxies)

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from nertz.process.errors import OperatorError
+from nertz.store.ids import PARTITIONS_MAX
 
 if TYPE_CHECKING:
     from nertz.gateway.limits import Network
@@ -48,6 +49,23 @@ TrustedClients = Annotated[
     str,
     _flag("trusted-clients", "Addresses that no rate limit holds for.", metavar="CIDR[,CIDR]"),
 ]
+TrustedProxies = Annotated[
+    str,
+    _flag("trusted-proxies", "Proxies whose X-Forwarded-For is believed.", metavar="CIDR[,CIDR]"),
+]
+Replicas = Annotated[
+    int, _flag("replicas", "Show nothing until this many replicas hold it.", min=0, metavar="N")
+]
+Partitions = Annotated[
+    int,
+    _flag(
+        "partitions",
+        "Raise the site's count of partitions to this.",
+        min=1,
+        max=PARTITIONS_MAX,
+        metavar="N",
+    ),
+]
 
 
 def read_public_url(typed: str | None) -> str | None:
@@ -59,10 +77,8 @@ def read_public_url(typed: str | None) -> str | None:
     return url or None
 
 
-def read_networks(typed: str) -> "list[Network]":
+def read_networks(flag: str, typed: str) -> "list[Network]":
     try:
         return [ip_network(part, strict=False) for part in typed.replace(",", " ").split()]
     except ValueError:
-        raise OperatorError(
-            f"--trusted-clients must be like 127.0.0.0/8,10.1.2.3, not {typed!r}."
-        ) from None
+        raise OperatorError(f"{flag} must be like 127.0.0.0/8,10.1.2.3, not {typed!r}.") from None

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from nertz.cli import flags
 from nertz.process.errors import OperatorError
+from nertz.store.ids import DEFAULT_PARTITIONS
 
 if TYPE_CHECKING:
     from nertz.store.leases import Role
@@ -26,13 +27,20 @@ def serve(
     redis_url: flags.RedisUrl = None,
     store_binary: flags.StoreBinary = None,
     trusted_clients: flags.TrustedClients = "",
+    trusted_proxies: flags.TrustedProxies = "",
+    replicas: flags.Replicas = 0,
+    partitions: flags.Partitions = DEFAULT_PARTITIONS,
 ) -> None:
     """Run every role in one process, on a store of its own unless one is given."""
     from nertz.cli import door, wiring
 
-    front = door.open_door(host, port, lan, public_url, trusted_clients)
+    if replicas and not redis_url:
+        raise OperatorError(
+            "Its own store has no replica: leave out --replicas, or pass --redis-url."
+        )
+    front = door.open_door(host, port, lan, public_url, trusted_clients, trusted_proxies)
     with contextlib.nullcontext(redis_url) if redis_url else _own_store(data, store_binary) as url:
-        wiring.run(url, wiring.ALL_ROLES, front, owns_store=not redis_url)
+        wiring.run(url, wiring.ALL_ROLES, front, replicas, partitions, owns_store=not redis_url)
 
 
 def gateway(
@@ -42,39 +50,60 @@ def gateway(
     public_url: flags.PublicUrl = None,
     redis_url: flags.RedisUrl = None,
     trusted_clients: flags.TrustedClients = "",
+    trusted_proxies: flags.TrustedProxies = "",
+    replicas: flags.Replicas = 0,
 ) -> None:
     """Serve the pages, the HTTP routes and the sockets."""
     from nertz.cli import door, wiring
 
     url = _required(redis_url)
-    wiring.run(url, ["gateway"], door.open_door(host, port, lan, public_url, trusted_clients))
+    front = door.open_door(host, port, lan, public_url, trusted_clients, trusted_proxies)
+    wiring.run(url, ["gateway"], front, replicas)
 
 
 def sequencer(
-    redis_url: flags.RedisUrl = None, host: flags.Host = LOOPBACK, port: flags.HealthPort = None
+    redis_url: flags.RedisUrl = None,
+    host: flags.Host = LOOPBACK,
+    port: flags.HealthPort = None,
+    replicas: flags.Replicas = 0,
+    partitions: flags.Partitions = DEFAULT_PARTITIONS,
 ) -> None:
     """Judge intents, and write each table's log."""
-    _run_role("sequencer", redis_url, host, port)
+    _run_role("sequencer", redis_url, host, port, replicas, partitions)
 
 
 def projector(
-    redis_url: flags.RedisUrl = None, host: flags.Host = LOOPBACK, port: flags.HealthPort = None
+    redis_url: flags.RedisUrl = None,
+    host: flags.Host = LOOPBACK,
+    port: flags.HealthPort = None,
+    replicas: flags.Replicas = 0,
 ) -> None:
     """Keep the lobby, the replays and the results."""
-    _run_role("projector", redis_url, host, port)
+    _run_role("projector", redis_url, host, port, replicas)
 
 
 def bots(
-    redis_url: flags.RedisUrl = None, host: flags.Host = LOOPBACK, port: flags.HealthPort = None
+    redis_url: flags.RedisUrl = None,
+    host: flags.Host = LOOPBACK,
+    port: flags.HealthPort = None,
+    replicas: flags.Replicas = 0,
 ) -> None:
     """Play the seats of house bots, and of people who are away."""
-    _run_role("bots", redis_url, host, port)
+    _run_role("bots", redis_url, host, port, replicas)
 
 
-def _run_role(role: "Role", redis_url: str | None, host: str, port: int | None) -> None:
+def _run_role(
+    role: "Role",
+    redis_url: str | None,
+    host: str,
+    port: int | None,
+    replicas: int,
+    partitions: int = 1,
+) -> None:
     from nertz.cli import door, wiring
 
-    wiring.run(_required(redis_url), [role], None if port is None else door.open_door(host, port))
+    url, front = _required(redis_url), None if port is None else door.open_door(host, port)
+    wiring.run(url, [role], front, replicas, partitions)
 
 
 def _own_store(data: Path | None, binary: Path | None) -> contextlib.AbstractContextManager[str]:

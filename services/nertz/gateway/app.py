@@ -1,47 +1,54 @@
 """The gateway as an ASGI application."""
 
 import contextlib
+import socket
 from collections.abc import AsyncIterator, Sequence
 
 from fastapi import FastAPI
 
 from nertz.gateway.api import guests, health, players, problems, replays, tables
-from nertz.gateway.api.body_limit import BodyLimit
-from nertz.gateway.limits import Limits, Network
-from nertz.gateway.links import Links
+from nertz.gateway.front import Front
+from nertz.gateway.limits import Network
 from nertz.gateway.pages import routes as pages
 from nertz.gateway.pages.assets import Assets
 from nertz.gateway.parts import Parts
-from nertz.gateway.pulse import Pulse
-from nertz.gateway.socket import route as socket
-from nertz.gateway.socket.audience import Audiences
+from nertz.gateway.server import serving
+from nertz.gateway.socket import route as sockets
 from nertz.process.tasks import in_background
 from nertz.store.site import Store
+from nertz.wire.bodies import Problem
 
 
 @contextlib.asynccontextmanager
-async def gateway_app(
-    store: Store, links: Links, trusted_clients: Sequence[Network]
-) -> AsyncIterator[FastAPI]:
-    app = health_app(store)
-    pulse = Pulse(store.leases)
-    app.state.parts = Parts(
-        store, links, Limits(trusted_clients, store.clock), pulse, Audiences(store)
-    )
-    app.add_middleware(BodyLimit)
-    for resource in (guests, tables, replays, players, socket, pages):
+async def serving_gateway(
+    parts: Parts, listener: socket.socket, trusted_proxies: Sequence[Network]
+) -> AsyncIterator[None]:
+    app = health_app(parts.store)
+    app.state.parts = parts
+    app.add_middleware(Front, parts)
+    for resource in (guests, tables, replays, players, sockets, pages):
         app.include_router(resource.router)
     app.mount("/static", Assets())
 
-    await pulse.beat()
-    async with in_background(pulse.run()):
-        yield app
+    await parts.pulse.beat()
+    async with (
+        in_background(parts.pulse.run(), parts.goodbyes.run()),
+        serving(app, listener, trusted_proxies),
+    ):
+        yield
+        parts.goodbyes.stop()
 
 
 def health_app(store: Store) -> FastAPI:
     """All that the other roles serve."""
-    # FastAPI's own documentation pages load scripts from another site.
-    app = FastAPI(title="Nertz", docs_url=None, redoc_url=None, openapi_url="/api/openapi.json")
+    app = FastAPI(
+        title="Nertz",
+        responses={"4XX": {"model": Problem}, "5XX": {"model": Problem}},
+        openapi_url="/api/openapi.json",
+        # FastAPI's own documentation pages load scripts from another site.
+        docs_url=None,
+        redoc_url=None,
+    )
     problems.install(app)
     app.include_router(health.router(store))
     return app

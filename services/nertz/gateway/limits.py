@@ -1,24 +1,54 @@
-"""How fast one address or one socket may go. Each gateway counts for itself."""
+"""How much one address, player or socket may have, and how fast. Each gateway counts for itself.
 
-from collections.abc import Sequence
-from ipaddress import IPv4Network, IPv6Address, IPv6Network, ip_address
+A school or a family shares one address, so an address is allowed far more than a player.
+"""
+
+import contextlib
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from ipaddress import IPv4Network, IPv6Address, IPv6Network, ip_address, ip_network
 from typing import NamedTuple
 
 from nertz.process.clock import Clock
 
 Network = IPv4Network | IPv6Network
 
-ADDRESSES_MAX = 50_000
+BUCKETS_MAX = 100_000
+EVENTS_A_REQUEST = 100
 
 
 class Rate(NamedTuple):
+    what: str
     burst: int
     per_s: float
 
 
-FRAMES = Rate(burst=120, per_s=60)
-GUESTS = Rate(burst=300, per_s=1)
-TABLES = Rate(burst=120, per_s=0.5)
+class Count(NamedTuple):
+    what: str
+    most: int
+
+
+REQUESTS = Rate("requests from your address", burst=3000, per_s=100)
+GUESTS = Rate("new players from your address", burst=300, per_s=1 / 5)
+TABLES = Rate("new tables from your address", burst=120, per_s=1 / 20)
+TABLES_OF_A_PLAYER = Rate("new tables of yours", burst=40, per_s=1 / 60)
+MISSES = Rate("links to tables that do not exist", burst=60, per_s=1 / 2)
+HELLOS_OF_A_PLAYER = Rate("new sockets of yours", burst=120, per_s=2)
+FRAMES = Rate("frames", burst=120, per_s=60)
+FLOOD_FRAMES = Rate("frames", burst=1000, per_s=120)
+FLOOD_BYTES = Rate("bytes", burst=96 * 1024, per_s=24 * 1024)
+
+SOCKETS = Count("sockets from your address", 500)
+SOCKETS_OF_A_PLAYER = Count("sockets of yours", 20)
+WATCHERS = Count("spectators at this table", 1000)
+WATCHERS_WITH_A_NAME = Count("spectators at this table", 100)
+"""Counted apart, so that a crowd keeps nobody from sitting down."""
+
+
+class LimitError(Exception):
+    def __init__(self, limit: Rate | Count) -> None:
+        advice = "Wait a little" if isinstance(limit, Rate) else f"The most is {limit.most}. Wait"
+        super().__init__(f"There are too many {limit.what}. {advice}, then try again.")
 
 
 class Bucket:
@@ -28,39 +58,79 @@ class Bucket:
         self._left = float(rate.burst)
         self._at_ms = clock.steady_ms()
 
-    def take(self) -> bool:
+    def has(self, amount: int = 1) -> bool:
         now_ms = self._clock.steady_ms()
         earned = (now_ms - self._at_ms) * self._rate.per_s / 1000
         self._left, self._at_ms = min(self._rate.burst, self._left + earned), now_ms
-        if self._left < 1:
+        return self._left >= amount
+
+    def overdraw(self, amount: int) -> None:
+        self._left -= amount
+
+    def take(self, amount: int = 1) -> bool:
+        if not self.has(amount):
             return False
-        self._left -= 1
+        self._left -= amount
         return True
 
 
 class Limits:
     def __init__(self, trusted: Sequence[Network], clock: Clock) -> None:
         self._trusted = trusted
-        self._clock = clock
-        self._buckets: dict[tuple[str, Rate], Bucket] = {}
+        self.clock = clock
+        self._buckets: dict[tuple[Rate, str], Bucket] = {}
+        self.counts: Counter[tuple[Count, str]] = Counter()
 
-    def allows(self, address: str, rate: Rate) -> bool:
-        if self._is_trusted(address):
-            return True
-        # Taken out and put back, so that the first is always the longest unused.
-        key = (address, rate)
-        bucket = self._buckets[key] = self._buckets.pop(key, Bucket(rate, self._clock))
-        if len(self._buckets) > ADDRESSES_MAX:
-            del self._buckets[next(iter(self._buckets))]
-        return bucket.take()
-
-    def for_socket(self, address: str) -> Bucket | None:
-        return None if self._is_trusted(address) else Bucket(FRAMES, self._clock)
-
-    def _is_trusted(self, address: str) -> bool:
-        if not self._trusted or not address:
-            return False
-        ip = ip_address(address)
+    def of(self, address: str) -> "Allowance":
+        try:
+            ip = ip_address(address)
+        except ValueError:
+            return Allowance(self, "unknown", is_trusted=False)
         if isinstance(ip, IPv6Address) and ip.ipv4_mapped:
             ip = ip.ipv4_mapped
-        return any(ip in network for network in self._trusted)
+        # One household has a whole /64 of IPv6 addresses.
+        who = ip_network((ip.packed, 64), strict=False) if ip.version == 6 else ip
+        return Allowance(self, str(who), any(ip in network for network in self._trusted))
+
+    def bucket(self, rate: Rate, who: str) -> Bucket:
+        # Taken out and put back, so that the first is always the longest unused.
+        key = (rate, who)
+        bucket = self._buckets[key] = self._buckets.pop(key, Bucket(rate, self.clock))
+        if len(self._buckets) > BUCKETS_MAX:
+            del self._buckets[next(iter(self._buckets))]
+        return bucket
+
+
+class Allowance(NamedTuple):
+    """The limits as one client meets them. Each is its address's, unless `whose` says otherwise."""
+
+    limits: Limits
+    address: str
+    is_trusted: bool
+
+    def has(self, rate: Rate) -> bool:
+        return self.is_trusted or self.limits.bucket(rate, self.address).has()
+
+    def spend(self, rate: Rate, whose: str | None = None) -> None:
+        if not self.is_trusted and not self.limits.bucket(rate, whose or self.address).take():
+            raise LimitError(rate)
+
+    def charge_for(self, events: int) -> None:
+        """Work that reads many events counts as many requests, once it is done."""
+        self.limits.bucket(REQUESTS, self.address).overdraw(events // EVENTS_A_REQUEST)
+
+    @contextlib.contextmanager
+    def holding(self, count: Count, whose: str | None = None) -> Iterator[None]:
+        counts, key = self.limits.counts, (count, whose or self.address)
+        if not self.is_trusted and counts[key] >= count.most:
+            raise LimitError(count)
+        counts[key] += 1
+        try:
+            yield
+        finally:
+            counts[key] -= 1
+            if not counts[key]:
+                del counts[key]
+
+    def own_bucket(self, rate: Rate) -> Bucket | None:
+        return None if self.is_trusted else Bucket(rate, self.limits.clock)

@@ -1,23 +1,28 @@
 """What routes and sessions are handed."""
 
-from typing import Annotated, NamedTuple
+from collections.abc import Sequence
+from typing import Annotated
 
 from fastapi import Depends
 from starlette.requests import HTTPConnection
 
-from nertz.gateway.limits import Limits
+from nertz.gateway.goodbyes import Goodbyes
+from nertz.gateway.limits import Allowance, Limits, Network
 from nertz.gateway.links import Links
 from nertz.gateway.pulse import Pulse
 from nertz.gateway.socket.audience import Audiences
 from nertz.store.site import Store
+from nertz.wire.frames import Close
 
 
-class Parts(NamedTuple):
-    store: Store
-    links: Links
-    limits: Limits
-    pulse: Pulse
-    audiences: Audiences
+class Parts:
+    def __init__(self, store: Store, links: Links, trusted_clients: Sequence[Network]) -> None:
+        self.store = store
+        self.links = links
+        self.limits = Limits(trusted_clients, store.clock)
+        self.audiences = Audiences(store)
+        self.goodbyes = Goodbyes(store.intents, store.clock)
+        self.pulse = Pulse(store, on_lapse=lambda: self.audiences.dismiss_all(Close.RECONNECT))
 
 
 async def _of_this_app(request: HTTPConnection) -> Parts:
@@ -28,5 +33,12 @@ async def _of_this_app(request: HTTPConnection) -> Parts:
 Gateway = Annotated[Parts, Depends(_of_this_app)]
 
 
-def address_of(request: HTTPConnection) -> str:
-    return request.client.host if request.client else ""
+def allowance_of(request: HTTPConnection, parts: Parts) -> Allowance:
+    return parts.limits.of(request.client.host if request.client else "")
+
+
+async def _allowance(request: HTTPConnection, parts: Gateway) -> Allowance:
+    return allowance_of(request, parts)
+
+
+Allowed = Annotated[Allowance, Depends(_allowance)]

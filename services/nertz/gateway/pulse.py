@@ -1,16 +1,17 @@
 """A gateway's lease. While it is lapsed, sequencers count this gateway's sockets as closed."""
 
 import asyncio
-import contextlib
 import itertools
 import logging
 import secrets
+from collections.abc import Callable
 
 from nertz.rules.inputs import socket_name
-from nertz.store.connection import StoreError
-from nertz.store.leases import Leases
+from nertz.store.errors import StoreError
+from nertz.store.site import Store
 
 BEAT_S = 1
+RETRY_S = 0.25
 BELIEVE_MS = 5000
 
 log = logging.getLogger(__name__)
@@ -19,30 +20,33 @@ log = logging.getLogger(__name__)
 class Pulse:
     """A gateway that wakes needs no new name: each session sees its own `disconnected`."""
 
-    def __init__(self, leases: Leases) -> None:
-        self._leases = leases
+    def __init__(self, store: Store, on_lapse: Callable[[], None]) -> None:
+        self._leases, self._clock = store.leases, store.clock
+        self._on_lapse = on_lapse
         self._name = secrets.token_hex(4)
         self._numbers = itertools.count(1)
-        self._is_beating = False
+        self._lapses_at_ms = 0
+
+    @property
+    def is_lapsed(self) -> bool:
+        return self._clock.steady_ms() >= self._lapses_at_ms
 
     def new_socket_name(self) -> str:
         return socket_name(self._name, next(self._numbers))
 
-    async def beat(self) -> None:
+    async def beat(self) -> bool:
+        asked_at_ms = self._clock.steady_ms()
         try:
             await self._leases.heartbeat("gateway", self._name, BELIEVE_MS)
-            self._is_beating = True
         except StoreError as error:
-            if self._is_beating:
-                log.warning("The gateway cannot use the store: %s", error)
-            self._is_beating = False
+            log.warning("The gateway cannot use the store: %s", error)
+            if self.is_lapsed:
+                self._on_lapse()
+            return False
+        self._lapses_at_ms = asked_at_ms + BELIEVE_MS
+        return True
 
     async def run(self) -> None:
-        try:
-            while True:
-                await asyncio.sleep(BEAT_S)
-                await self.beat()
-        finally:
-            with contextlib.suppress(StoreError, TimeoutError):
-                async with asyncio.timeout(BEAT_S):
-                    await self._leases.resign("gateway", self._name)
+        while True:
+            has_beaten = await self.beat()
+            await asyncio.sleep(BEAT_S if has_beaten else RETRY_S)

@@ -4,14 +4,17 @@ import asyncio
 import contextlib
 import errno
 import socket
-from collections.abc import AsyncIterator, Iterator
+from collections.abc import AsyncIterator, Iterator, Sequence
 
 import uvicorn
 from starlette.types import ASGIApp
 
+from nertz.gateway import protocols
+from nertz.gateway.limits import Network
 from nertz.process.errors import OperatorError
 from nertz.wire.frames import FRAME_BYTES_MAX
 
+SEND_BUFFER_BYTES = 64 * 1024
 SHUTDOWN_S = 1
 PING_S = 10
 """A socket is pinged this often, and closed if it has not answered in as long again."""
@@ -31,7 +34,9 @@ def listen(host: str, port: int) -> socket.socket:
         else:
             advice = f"{host} is not an address of this machine: pass --host 127.0.0.1, or --lan."
         raise OperatorError(advice) from None
-    # Accepted sockets inherit this. Without it, a second small frame can wait 40 ms for the first.
+    # Accepted sockets inherit these. Left to itself, the kernel keeps megabytes for a client that
+    # does not read; and a second small frame can wait 40 ms for the first.
+    listener.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, SEND_BUFFER_BYTES)
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     return listener
 
@@ -44,7 +49,9 @@ class _Server(uvicorn.Server):
 
 
 @contextlib.asynccontextmanager
-async def serving(app: ASGIApp, listener: socket.socket) -> AsyncIterator[None]:
+async def serving(
+    app: ASGIApp, listener: socket.socket, trusted_proxies: Sequence[Network] = ()
+) -> AsyncIterator[None]:
     server = _Server(
         uvicorn.Config(
             app,
@@ -52,8 +59,10 @@ async def serving(app: ASGIApp, listener: socket.socket) -> AsyncIterator[None]:
             log_config=None,
             access_log=False,
             server_header=False,
-            proxy_headers=False,
-            ws="websockets-sansio",
+            proxy_headers=bool(trusted_proxies),
+            forwarded_allow_ips=list(map(str, trusted_proxies)),
+            http=protocols.Http,
+            ws=protocols.Socket,
             ws_max_size=FRAME_BYTES_MAX,
             ws_per_message_deflate=False,
             ws_ping_interval=PING_S,

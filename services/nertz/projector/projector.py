@@ -1,19 +1,22 @@
 """One partition's milestones. Each write can be repeated, so a kill at any point is harmless."""
 
+import asyncio
 import logging
 
 from nertz.rules.events import HandEnded, MatchEnded
 from nertz.rules.view import View
 from nertz.store.archive import Cover, PackedHand
-from nertz.store.connection import StoreError
+from nertz.store.errors import StoppedError, StoreError
 from nertz.store.leases import Lease
 from nertz.store.lobby import Listing
+from nertz.store.log import Standing
 from nertz.store.milestones import Milestone
 from nertz.store.records import FormatError, unpack
 from nertz.store.results import Summary
 from nertz.store.site import Store
 
-BLOCK_MS = 5000
+BLOCK_MS = 2000
+CONFIRM_POLL_S = 0.01
 
 log = logging.getLogger(__name__)
 
@@ -33,20 +36,34 @@ class Projector:
 
     async def step(self, block_ms: int = 0) -> None:
         for _, record in await self._milestones.read(block_ms):
-            milestone = unpack(record, Milestone)
             try:
-                await self._project(milestone)
+                milestone = unpack(record, Milestone)
+                if await self._stands(milestone):
+                    await self._project(milestone)
             except (StoreError, FormatError):
                 raise
             except Exception:
-                log.exception("A milestone of table %s was skipped", milestone.view.table)
+                log.exception("A milestone was skipped")
         await self._milestones.trim_due(self._store.clock.now_ms())
         await self._milestones.commit()
 
+    async def _stands(self, milestone: Milestone) -> bool:
+        """Waits until replicas hold it, since a replay gives decks away. False if it is lost."""
+        table, position = milestone.view.table, milestone.entry.position
+        while True:
+            try:
+                standing = await self._store.logs.standing(table, position)
+            except StoppedError:
+                log.warning("Table %s is set aside, so its seq %d is skipped", table, position.seq)
+                return False
+            if standing is not Standing.UNCONFIRMED:
+                return standing is Standing.CONFIRMED
+            await asyncio.sleep(CONFIRM_POLL_S)
+
     async def _project(self, milestone: Milestone) -> None:
         view = milestone.view
-        hand_end = next((e for e in milestone.events if isinstance(e, HandEnded)), None)
-        match_end = next((e for e in milestone.events if isinstance(e, MatchEnded)), None)
+        hand_end = next((e for e in milestone.entry.events if isinstance(e, HandEnded)), None)
+        match_end = next((e for e in milestone.entry.events if isinstance(e, MatchEnded)), None)
         if hand_end or match_end:
             hand = await self._pack(milestone, hand_end) if hand_end else None
             cover = Cover(view.rules, match_end.winner if match_end else None)
@@ -61,9 +78,9 @@ class Projector:
 
         if view.closed:
             self._milestones.drop_later(view.table)
-        elif milestone.is_checkpoint and milestone.events[0].seq > 1:
+        elif milestone.is_checkpoint and milestone.entry.events[0].seq > 1:
             now_ms = self._store.clock.now_ms()
-            self._milestones.trim_later(view.table, milestone.events[-1].seq, now_ms)
+            self._milestones.trim_later(view.table, milestone.entry.events[-1].seq, now_ms)
 
     async def _pack(self, milestone: Milestone, end: HandEnded) -> PackedHand:
         view = milestone.view

@@ -24,11 +24,12 @@ _LOBBY_NEWS = (
 
 class HeldTable:
     def __init__(self, loaded: Loaded, partition: Partition, chance: random.Random) -> None:
-        self.table, self._position = loaded
+        self.table, self._position = loaded.table, loaded.position
         self._partition = partition
         self._chance = chance
         self.timers = timers.due(self.table)
-        self.needs = self._needs() if self._position.seq else Needs()
+        self.needs = self._needs()
+        self._stored_needs: Needs | None = None
 
     @property
     def waits(self) -> list[timers.Wait]:
@@ -56,7 +57,7 @@ class HeldTable:
         if is_checkpoint or (view.public and any(isinstance(e, _LOBBY_NEWS) for e in happened)):
             self._partition.mark(
                 Milestone(
-                    happened,
+                    entry,
                     view,
                     is_checkpoint,
                     ledger.dealt_seq,
@@ -64,8 +65,8 @@ class HeldTable:
                     ledger.entrants,
                 )
             )
-        self._partition.change_needs(view.table, self.needs, needs)
-        self._position, self.needs = entry.position, needs
+        self._partition.change_needs(view.table, self._stored_needs, needs)
+        self._position, self.needs, self._stored_needs = entry.position, needs, needs
 
     def _needs(self) -> Needs:
         view = self.table.view

@@ -3,6 +3,7 @@
 import asyncio
 import logging
 import random
+import sys
 from collections.abc import Iterable
 
 from nertz.rules import timers
@@ -11,13 +12,13 @@ from nertz.rules.judge import Cause
 from nertz.rules.table import new_table
 from nertz.sequencer.held import HeldTable
 from nertz.sequencer.schedule import Schedule
-from nertz.store.connection import StoreError
+from nertz.store.errors import BrokenLogError, StoppedError, StoreError
 from nertz.store.intents import Addressed
 from nertz.store.leases import Lease
 from nertz.store.log import START, Loaded
 from nertz.store.records import unpack
 from nertz.store.site import Store
-from nertz.store.tail import BATCH_MAX
+from nertz.store.tail import BATCH_MAX, Arrival
 
 SWEEP_MS = 1000
 """How often it looks for dead gateways and for long deadlines."""
@@ -25,8 +26,11 @@ SWEEP_MS = 1000
 BLOCK_SLACK_MS = 100
 """A blocked read can return this late: an idle server looks at its timeouts ten times a second."""
 
+HITCH_MS = 400
+"""A step that takes this much longer than it should was an outage, however short."""
+
 POLL_S = 0.005
-LOADS_AT_ONCE = 16
+LOADS_AT_ONCE = 8
 
 log = logging.getLogger(__name__)
 
@@ -39,56 +43,65 @@ class Sequencer:
         self._chance = chance
         self._tables: dict[str, HeldTable] = {}
         self._touched: set[str] = set()
-        self._schedule = Schedule()
+        self._to_wake: list[str] = []
+        self._schedule = Schedule(store.clock)
         self._next_sweep_ms = 0
 
     async def run(self) -> None:
         await self.start()
         while True:
-            wake_ms = self._next_sweep_ms
-            if (ends_ms := self._schedule.next_end_ms()) is not None:
-                wake_ms = min(wake_ms, ends_ms - BLOCK_SLACK_MS)
-            block_ms = max(0, wake_ms - self._clock.steady_ms())
+            began_ms, block_ms = self._clock.steady_ms(), self._time_to_spare_ms()
             if not await self.step(block_ms) and not block_ms:
                 await asyncio.sleep(POLL_S)
+            if (lost_ms := self._clock.steady_ms() - began_ms - block_ms) > HITCH_MS:
+                self._schedule.put_back(lost_ms)
 
     async def start(self) -> None:
-        await self._load(await self._partition.resume())
+        self._to_wake = await self._partition.resume()
+        self._schedule.give_grace(self._to_wake)
 
     async def step(self, block_ms: int = 0) -> int:
         """Returns how many intents it read."""
-        read_at_ms = self._clock.steady_ms()
+        timers_at_ms = self._schedule.now_ms()
         arrivals = await self._partition.read(block_ms)
-        batch = [(unpack(record, Addressed), at_ms) for at_ms, record in arrivals]
-        await self._load(addressed.table for addressed, _ in batch)
+        batch = [(addressed, a.at_ms) for a in arrivals if (addressed := _addressed(a))]
+        # A few at a time, so that after a takeover the tables that are played at come first.
+        waking, self._to_wake = self._to_wake[:LOADS_AT_ONCE], self._to_wake[LOADS_AT_ONCE:]
+        await self._load([*(addressed.table for addressed, _ in batch), *waking])
         for addressed, at_ms in batch:
             self._judge(addressed.table, addressed.input, at_ms)
 
         # Only once it has judged all that arrived earlier.
-        if len(batch) < BATCH_MAX:
-            if read_at_ms >= self._next_sweep_ms:
+        if len(arrivals) < BATCH_MAX:
+            if self._clock.steady_ms() >= self._next_sweep_ms:
                 await self._sweep()
-            while ended := self._schedule.pop_ended(read_at_ms):
+            while ended := self._schedule.pop_ended(timers_at_ms):
                 self._judge(*ended, self._clock.now_ms())
 
         await self._partition.commit()
         self._let_idle_tables_go()
-        return len(batch)
+        return len(arrivals)
+
+    def _time_to_spare_ms(self) -> int:
+        spare_ms = 0 if self._to_wake else self._next_sweep_ms - self._clock.steady_ms()
+        if (ends_ms := self._schedule.next_end_ms()) is not None:
+            spare_ms = min(spare_ms, ends_ms - self._schedule.now_ms() - BLOCK_SLACK_MS)
+        return max(0, spare_ms)
 
     def _judge(self, table_id: str, cause: Cause, at_ms: int) -> None:
-        if table_id not in self._tables and isinstance(cause, Open):
-            self._hold(Loaded(new_table(table_id, cause), START))
-        if (held := self._tables.get(table_id)) is None:
-            return
-        self._touched.add(table_id)
         try:
-            held.judge(cause, at_ms)
+            if (
+                isinstance(cause, Open)
+                and table_id not in self._tables
+                and table_id not in self._touched
+            ):
+                self._hold(Loaded(new_table(table_id, cause), START))
+            if held := self._tables.get(table_id):
+                self._touched.add(table_id)
+                held.judge(cause, at_ms)
+                self._set_timers(held)
         except Exception:
-            log.exception("Table %s could not judge a %s", table_id, type(cause).__name__)
-            # Its memory may be half changed, so the next input starts from its log.
-            self._let_go(table_id)
-        else:
-            self._set_timers(held)
+            self._set_aside(table_id)
 
     async def _sweep(self) -> None:
         self._next_sweep_ms = self._clock.steady_ms() + SWEEP_MS
@@ -108,7 +121,9 @@ class Sequencer:
                 self._judge(table_id, ended[0], now_ms)
 
     async def _load(self, table_ids: Iterable[str]) -> None:
-        missing = list(set(table_ids) - self._tables.keys() - self._touched)
+        # One that was touched and is not held has been set aside, perhaps not yet in the store.
+        wanted = dict.fromkeys(table_ids)
+        missing = [one for one in wanted if one not in self._tables and one not in self._touched]
         for first in range(0, len(missing), LOADS_AT_ONCE):
             await asyncio.gather(*map(self._load_one, missing[first : first + LOADS_AT_ONCE]))
 
@@ -118,25 +133,40 @@ class Sequencer:
                 self._hold(loaded)
         except StoreError:
             raise
-        except Exception:
-            log.exception("Table %s could not be loaded", table_id)
+        except Exception as error:
+            if isinstance(error, BrokenLogError) or not isinstance(error, StoppedError):
+                self._set_aside(table_id)
+            self._touched.add(table_id)
 
     def _hold(self, loaded: Loaded) -> None:
         table_id = loaded.table.view.table
-        held = self._tables[table_id] = HeldTable(loaded, self._partition, self._chance)
         self._touched.add(table_id)
+        held = self._tables[table_id] = HeldTable(loaded, self._partition, self._chance)
         self._set_timers(held)
 
     def _set_timers(self, held: HeldTable) -> None:
-        table, now_ms = held.table, self._clock.steady_ms()
-        self._schedule.set(table.view.table, held.waits, timers.stopped(table), now_ms)
+        self._schedule.keep(held.table.view.table, held.waits, timers.stopped(held.table))
+
+    def _set_aside(self, table_id: str) -> None:
+        """Call this while handling the error."""
+        key = self._partition.stop(table_id, repr(sys.exception()))
+        log.exception("Table %s is set aside. To try it again, delete the key %s", table_id, key)
+        self._let_go(table_id)
 
     def _let_go(self, table_id: str) -> None:
-        del self._tables[table_id]
+        self._tables.pop(table_id, None)
         self._schedule.forget(table_id)
 
     def _let_idle_tables_go(self) -> None:
-        for table_id in self._touched & self._tables.keys():
-            if not self._tables[table_id].needs.awake:
+        for table_id in self._touched:
+            if (held := self._tables.get(table_id)) and not held.needs.awake:
                 self._let_go(table_id)
         self._touched.clear()
+
+
+def _addressed(arrival: Arrival) -> Addressed | None:
+    try:
+        return unpack(arrival.record, Addressed)
+    except Exception:
+        log.exception("An intent that cannot be read was skipped")
+        return None

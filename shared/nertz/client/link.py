@@ -4,42 +4,64 @@ import asyncio
 import random
 import secrets
 from collections.abc import Callable
-from typing import NoReturn
+from contextlib import AbstractAsyncContextManager
+from typing import NoReturn, Protocol
 
-from websockets.asyncio.client import ClientConnection, connect
+from websockets.asyncio.client import connect
 from websockets.exceptions import ConnectionClosed, WebSocketException
 from websockets.typing import Subprotocol
 
 from nertz.client.errors import ClosedError
 from nertz.client.mirror import GapError, Mirror
 from nertz.process.tasks import first_of
-from nertz.wire.encodings import Encoding
+from nertz.wire.encodings import Data, Encoding
 from nertz.wire.frames import Close, Hello
 
 PATIENCE_S = 5
 """How long it waits for `welcome`, or for an outcome, before it reconnects."""
 
 FIRST_RETRY_S = 0.1
-RETRY_S_MAX = 2.0
+RETRY_S_MAX = 1.5
 
 _FINAL: dict[int, str] = {
     Close.BAD_TOKEN: "This site does not know that token.",
     Close.NO_TABLE: "There is no such table.",
     Close.REPLACED: "This player has opened the table somewhere else.",
-    Close.TABLE_CLOSED: "The table has closed.",
+    Close.TABLE_CLOSED: "The table has closed, or been stopped.",
 }
+
+
+class Socket(Protocol):
+    async def send(self, message: Data) -> None: ...
+
+    async def recv(self) -> Data: ...
+
+
+Dial = Callable[[], AbstractAsyncContextManager[Socket]]
+
+
+def dial_url(url: str, encoding: Encoding) -> AbstractAsyncContextManager[Socket]:
+    return connect(
+        url,
+        subprotocols=[Subprotocol(encoding.subprotocol)] if encoding.subprotocol else None,
+        compression=None,
+        open_timeout=PATIENCE_S,
+        close_timeout=0.25,
+        ping_interval=PATIENCE_S,
+        ping_timeout=PATIENCE_S,
+    )
 
 
 class Link:
     def __init__(
         self,
-        url: str,
+        dial: Dial,
         token: str | None,
         encoding: Encoding,
         mirror: Mirror,
         on_change: Callable[[], None],
     ) -> None:
-        self._url = url
+        self._dial = dial
         self._token = token
         self._encoding = encoding
         self._mirror = mirror
@@ -69,30 +91,21 @@ class Link:
             raise ClosedError(Close(code).name.lower(), _FINAL[code]) from None
         if self._mirror.view is None and not isinstance(error, ConnectionClosed | TimeoutError):
             # It has never worked, so the address is more likely wrong than the site restarting.
-            raise ClosedError("unreachable", f"{self._url} cannot be reached: {error}") from None
+            raise ClosedError("unreachable", f"The site cannot be reached: {error}") from None
 
     async def _converse(self) -> None:
-        offer = self._encoding.subprotocol
-        async with connect(
-            self._url,
-            subprotocols=[Subprotocol(offer)] if offer else None,
-            compression=None,
-            open_timeout=PATIENCE_S,
-            close_timeout=1,
-            ping_interval=PATIENCE_S,
-            ping_timeout=PATIENCE_S,
-        ) as socket:
+        async with self._dial() as socket:
             hello = Hello(self._token, self._mirror.cursor, self._client)
             await socket.send(self._encoding.encode(hello))
             await first_of(self._listen(socket), self._speak(socket))
 
-    async def _listen(self, socket: ClientConnection) -> NoReturn:
+    async def _listen(self, socket: Socket) -> NoReturn:
         while True:
             self._mirror.take(self._encoding.decode(await socket.recv()))
             self.wake()
             self._on_change()
 
-    async def _speak(self, socket: ClientConnection) -> NoReturn:
+    async def _speak(self, socket: Socket) -> NoReturn:
         """Raises TimeoutError when an answer is overdue."""
         mirror, now_s = self._mirror, asyncio.get_running_loop().time
         async with asyncio.timeout(PATIENCE_S):

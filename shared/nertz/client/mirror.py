@@ -80,6 +80,7 @@ class Mirror:
             self._on_event(event)
         if self.player and fields.get("by") == self.player:
             self._last_id = max(self._last_id, fields["id"])
+            self._give_up_to(fields["id"] - 1)
             self._answer(fields["id"], event)
 
     def _check_caught_up(self, after_events: bool) -> None:
@@ -88,8 +89,12 @@ class Mirror:
             return
         if self.seq == welcome.seq or (after_events and self.seq > welcome.seq):
             self.is_caught_up = True
-            for judged in [n for n in self.unanswered if n <= welcome.last_id]:
-                self._answer(judged, None)
+            self._give_up_to(welcome.last_id)
+
+    def _give_up_to(self, judged_id: int) -> None:
+        """No outcome will come for an id at or below one that has been judged."""
+        for intent_id in [n for n in self.unanswered if n <= judged_id]:
+            self._answer(intent_id, None)
 
     def _answer(self, intent_id: int | None, outcome: Outcome) -> None:
         if intent_id in self.unanswered:

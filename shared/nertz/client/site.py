@@ -8,6 +8,7 @@ from typing import Any
 import httpx
 
 from nertz.client.errors import ClosedError, NertzError, RefusedError
+from nertz.client.link import dial_url
 from nertz.client.table import Table
 from nertz.rules.intents import Leave, Level
 from nertz.wire.bodies import Guest, Problem, TableLink
@@ -43,7 +44,8 @@ class Site:
     ) -> contextlib.AbstractAsyncContextManager[Table]:
         """Connects for as long as the block lasts: with no token, as a spectator."""
         url = f"ws{self.url[len('http') :].lower()}/ws/tables/{table}"
-        return Table(url, token, MSGPACK if msgpack else JSON).connected()
+        encoding = MSGPACK if msgpack else JSON
+        return Table(lambda: dial_url(url, encoding), token, encoding).connected()
 
     async def _post(self, route: str, body: object, token: str | None = None) -> Any:
         headers = {"Authorization": f"Bearer {token}"} if token else {}

@@ -6,7 +6,7 @@ from collections.abc import AsyncIterator, Callable
 from typing import Self
 
 from nertz.client.errors import ClosedError, RefusedError
-from nertz.client.link import Link
+from nertz.client.link import Dial, Link
 from nertz.client.mirror import Mirror, Outcome
 from nertz.process.tasks import in_background
 from nertz.rules.events import Event, MatchEnded, Refused
@@ -22,9 +22,9 @@ INTENT_BYTES_MAX = 1000
 class Table:
     """Get one from `join` or `Site.table`."""
 
-    def __init__(self, url: str, token: str | None, encoding: Encoding) -> None:
+    def __init__(self, dial: Dial, token: str | None, encoding: Encoding) -> None:
         self._mirror = Mirror(self._tell_listeners, self._keep_outcome)
-        self._link = Link(url, token, encoding, self._mirror, self._wake_waiters)
+        self._link = Link(dial, token, encoding, self._mirror, self._wake_waiters)
         self._listeners: list[Callable[[Event], None]] = []
         self._outcomes: dict[int, list[Outcome]] = {}
         self._winners: dict[int, int | None] = {}

@@ -42,7 +42,7 @@ def judge(table: Table, cause: Cause, at_ms: int, shuffle: Shuffle) -> Judgement
             apply(table, event, dealer.decks)
             events.append(event)
             if isinstance(event, HandEnded):
-                enact(match.decide_winner(table.view))
+                enact(match.decide_winner(table))
 
     if not table.view.closed:
         enact(_decide(table, cause, at_ms, dealer))

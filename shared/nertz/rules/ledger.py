@@ -54,6 +54,7 @@ class Ledger(Struct):
     away_ms: int = 0
     entrants: dict[str, int] = {}
     """The seat of each player who has held cards in this match."""
+    first_dealt_seq: int = 0
     dealt_seq: int = 0
     dealt_to: dict[int, Sitter] = {}
     started: bool = False
@@ -118,8 +119,14 @@ def _note_deal(ledger: Ledger, view: View) -> None:
     ledger.stall_timer, ledger.recent = False, []
     ledger.dealt_to = {n: Sitter(seat.player, seat.level) for n, seat in view.taken().items()}
     if view.hand == 1:
-        ledger.entrants = {}
-    ledger.entrants |= {seat.player: n for n, seat in view.taken().items() if seat.player}
+        ledger.entrants, ledger.first_dealt_seq = {}, ledger.seq
+    for number, seat in view.taken().items():
+        _note_entrant(ledger, seat.player, number)
+
+
+def _note_entrant(ledger: Ledger, player: str | None, seat: int) -> None:
+    if player and len(ledger.entrants) < VISITORS_MAX:
+        ledger.entrants[player] = seat
 
 
 def _note_progress(ledger: Ledger, event: events.Moved) -> None:
@@ -147,7 +154,7 @@ def _note_presence(ledger: Ledger, view: View, event: events.Event) -> None:
             ledger.first_player = ledger.first_player or player
             ledger.shared |= player != ledger.first_player
             if view.in_hand:
-                ledger.entrants[player] = event.seat
+                _note_entrant(ledger, player, event.seat)
         case events.Connected():
             notes = ledger.seats[event.seat]
             notes.socket, notes.active_seq, ledger.used_ms = event.socket, event.seq, event.at_ms

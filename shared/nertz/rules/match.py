@@ -10,6 +10,10 @@ from nertz.rules.scoring import match_winner
 from nertz.rules.table import Table
 from nertz.rules.view import View
 
+HANDS_MAX = 200
+EVENTS_MAX = 250_000
+"""A match that reaches either limit ends with the hand that it is in, and with no winner."""
+
 Shuffle = Callable[[list[Card]], None]
 """Puts a list in random order, in place."""
 
@@ -70,10 +74,12 @@ def end(view: View, winner: int | None) -> MatchEnded:
     return MatchEnded(winner, _totals(view))
 
 
-def decide_winner(view: View) -> Iterator[Event]:
-    """Ends the match if the hand that has just ended has won it."""
+def decide_winner(table: Table) -> Iterator[Event]:
+    """Ends the match if the hand that has just ended has won it, or it has gone on too long."""
+    view, ledger = table.view, table.ledger
     winner = match_winner(view.rules, _totals(view), view.hand)
-    if winner is not None:
+    is_too_long = view.hand >= HANDS_MAX or ledger.seq - ledger.first_dealt_seq >= EVENTS_MAX
+    if winner is not None or is_too_long:
         yield end(view, winner)
 
 

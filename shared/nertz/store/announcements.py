@@ -2,18 +2,19 @@
 
 import asyncio
 import contextlib
+import itertools
 from collections.abc import Iterator
-from typing import Protocol
-
-import redis.asyncio
+from typing import Any, Protocol
 
 from nertz.process.tasks import cancel_all, first_of
 from nertz.store import keys
-from nertz.store.connection import CALL_S_MAX, Connection, StoreError, as_store_error
+from nertz.store.connection import CALL_S_MAX, Connection
+from nertz.store.errors import StoreError, as_store_error
 from nertz.store.ids import partition_of
+from nertz.store.url import Address
 
-PING_S = 1
-RETRY_S = 0.25
+PING_S = 0.5
+RETRY_S = 0.1
 
 
 class Subscriber(Protocol):
@@ -49,9 +50,9 @@ class Announcements:
 class _Line:
     def __init__(self, connection: Connection, partition: int) -> None:
         self._connection = connection
-        self._partition = partition
+        self._takeovers = keys.takeovers(partition)
         self._subscribers: dict[bytes, list[Subscriber]] = {}
-        self._changed: set[bytes] = set()
+        self._changed: list[bytes] = []
         self._has_changes = asyncio.Event()
         self.task = asyncio.create_task(self._run())
 
@@ -67,46 +68,53 @@ class _Line:
             self._change(channel)
 
     def _change(self, channel: bytes) -> None:
-        self._changed.add(channel)
+        self._changed.append(channel)
         self._has_changes.set()
 
     async def _run(self) -> None:
         while True:
+            address = self._connection.address_of(self._takeovers)
             with contextlib.suppress(StoreError):
-                line = await self._connection.own_line(keys.intents(self._partition))
+                line = await self._connection.dial(address)
                 try:
-                    self._changed = set(self._subscribers)
-                    await first_of(self._speak(line), self._listen(line))
+                    self._changed = list(self._subscribers)
+                    await first_of(self._speak(line, address), self._listen(line))
                 finally:
                     await line.disconnect(nowait=True)
+            self._changed = []
             await asyncio.sleep(RETRY_S)
 
-    async def _speak(self, line: redis.asyncio.Connection) -> None:
-        while line.is_connected:
+    async def _speak(self, line: Any, address: Address) -> None:
+        """Returns when another server has the partition, though this one may still answer."""
+        commands: list[tuple[str | bytes, ...]] = [("SSUBSCRIBE", self._takeovers)]
+        while line.is_connected and address == self._connection.address_of(self._takeovers):
             self._has_changes.clear()
-            changed, self._changed = self._changed, set()
-            commands = [
-                ("SSUBSCRIBE" if channel in self._subscribers else "SUNSUBSCRIBE", channel)
-                for channel in changed
-            ]
+            for channel in self._changed:
+                is_wanted = channel in self._subscribers
+                commands.append(("SSUBSCRIBE" if is_wanted else "SUNSUBSCRIBE", channel))
+            self._changed = []
             async with as_store_error(CALL_S_MAX):
                 await line.send_packed_command(line.pack_commands(commands or [("PING",)]))
+            commands = []
             with contextlib.suppress(TimeoutError):
                 async with asyncio.timeout(PING_S):
                     await self._has_changes.wait()
 
-    async def _listen(self, line: redis.asyncio.Connection) -> None:
+    async def _listen(self, line: Any) -> None:
+        """Returns when the server drops the partition's channels, because their slot has moved."""
+        takeovers = self._takeovers.encode()
         while True:
             async with as_store_error(PING_S + CALL_S_MAX):
                 reply = await line.read_response()
             match reply:
+                case [b"smessage", channel, _] if channel == takeovers:
+                    for subscriber in itertools.chain(*self._subscribers.values()):
+                        subscriber.doubt()
                 case [b"smessage", channel, record]:
                     for subscriber in self._subscribers.get(channel, []):
                         subscriber.hear(record)
                 case [b"ssubscribe", channel, _]:
                     for subscriber in self._subscribers.get(channel, []):
                         subscriber.doubt()
-                case [b"sunsubscribe", channel, _] if channel in self._subscribers:
-                    # Either it was wanted again meanwhile, or its slot has moved. If it has,
-                    # the answer to this is an error, and the line is opened anew.
-                    self._change(channel)
+                case [b"sunsubscribe", channel, _] if channel == takeovers:
+                    return

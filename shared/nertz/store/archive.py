@@ -10,7 +10,8 @@ from nertz.rules.events import Event
 from nertz.rules.ledger import Sitter
 from nertz.rules.presets import Rules
 from nertz.store import keys
-from nertz.store.connection import Connection, Script, Word
+from nertz.store.connection import Connection, Script
+from nertz.store.nodes import Word, as_dict
 from nertz.store.records import pack, unpack
 
 KEEP_DAYS = 30
@@ -46,10 +47,12 @@ class Archive:
         if hand:
             fields += [hand.number, pack(zlib.compress(pack(hand)))]
         keep_s = KEEP_DAYS * 24 * 60 * 60
-        await self._connection.run(_ADD_TO_REPLAY, [keys.replay(table, match)], keep_s, *fields)
+        await self._connection.run(
+            _ADD_TO_REPLAY, [keys.replay(table, match)], keep_s, *fields, replicated=True
+        )
 
     async def get(self, table: str, match: int) -> ArchivedMatch | None:
-        fields = await self._connection.call("HGETALL", keys.replay(table, match))
+        fields = as_dict(await self._connection.call("HGETALL", keys.replay(table, match)))
         if not fields:
             return None
         cover = unpack(fields.pop(_COVER), Cover)

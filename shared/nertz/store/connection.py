@@ -1,37 +1,22 @@
-"""The one door to the server: no hidden retry, a limit on every wait, and one kind of error."""
+"""The one door to the store: no hidden retry, a limit on every wait, and one kind of error."""
 
 import asyncio
-import contextlib
 import hashlib
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import Sequence
 from importlib import resources
 from typing import Any
 
-import redis.asyncio
-from redis.asyncio.retry import Retry
-from redis.backoff import NoBackoff
-from redis.exceptions import NoScriptError, RedisClusterException, RedisError
+from redis.exceptions import AskError, MovedError, NoScriptError, TryAgainError
 
-Word = str | bytes | int
-"""A part of a command."""
+from nertz.store.errors import StoreError, as_store_error
+from nertz.store.nodes import Nodes, Word, as_dict
+from nertz.store.topology import Topology
+from nertz.store.url import Address
 
 CALL_S_MAX = 3
 CALLS_AT_ONCE_MAX = 64
-
-_OPTIONS: dict[str, Any] = {
-    # Each version of the protocol gives replies in a shape of its own.
-    "protocol": 2,
-    # A command that is sent again may be carried out twice. Callers decide for themselves.
-    "retry": Retry(NoBackoff(), 0),
-    # redis-py's own timeout takes no account of BLOCK, and can swallow a cancellation.
-    "socket_timeout": None,
-    # Calls queue at CALLS_AT_ONCE_MAX, where a full pool would fail them.
-    "max_connections": 2**16,
-}
-
-
-class StoreError(Exception):
-    """A call failed. If it was a write, it may or may not have taken effect."""
+REPLICAS_MS_MAX = 1000
+REDIRECT_REST_S = 0.01
 
 
 class Script:
@@ -43,66 +28,74 @@ class Script:
 
 
 class Connection:
-    """One server, or a Cluster if the URL's scheme ends in `+cluster`."""
+    """A write that is `replicated` returns only once `replicas` replicas hold it."""
 
-    def __init__(self, url: str) -> None:
-        scheme, separator, rest = url.strip().partition("://")
-        plain_scheme = scheme.lower().removesuffix("+cluster")
-        kind = redis.asyncio.Redis if plain_scheme == scheme.lower() else redis.asyncio.RedisCluster
-        self._redis: Any = kind.from_url(plain_scheme + separator + rest, **_OPTIONS)
+    def __init__(self, nodes: Nodes, topology: Topology, replicas: int = 0) -> None:
+        self.replicas = replicas
+        self._nodes = nodes
+        self._topology = topology
         self._turns = asyncio.Semaphore(CALLS_AT_ONCE_MAX)
 
-    async def call(self, *command: Word) -> Any:
+    async def call(self, name: str, key: str, *arguments: Word, replicated: bool = False) -> Any:
         async with as_store_error(CALL_S_MAX), self._turns:
-            return await self._redis.execute_command(*command)
+            return await self._send(key, (name, key, *arguments), replicated)
 
-    async def run(self, script: Script, keys: Sequence[str], *arguments: Word) -> Any:
+    async def run(
+        self, script: Script, keys: Sequence[str], *arguments: Word, replicated: bool = False
+    ) -> Any:
         rest = (len(keys), *keys, *arguments)
         async with as_store_error(CALL_S_MAX), self._turns:
             try:
-                return await self._redis.execute_command("EVALSHA", script.sha, *rest)
+                return await self._send(keys[0], ("EVALSHA", script.sha, *rest), replicated)
             except NoScriptError:
-                return await self._redis.execute_command("EVAL", script.source, *rest)
+                return await self._send(keys[0], ("EVAL", script.source, *rest), replicated)
 
     async def read_stream(
         self, key: str, after: str, count: int, block_ms: int
-    ) -> list[tuple[bytes, dict[bytes, bytes]]]:
+    ) -> list[tuple[str, dict[bytes, bytes]]]:
         """The next entries. It waits up to `block_ms` for one, or not at all for 0."""
+        block = ("BLOCK", block_ms) if block_ms else ()
         async with as_store_error(CALL_S_MAX + block_ms / 1000):
-            streams = await self._redis.xread({key: after}, count, block_ms or None)
-        return streams[0][1] if streams else []
+            streams = await self._send(
+                key, ("XREAD", "COUNT", count, *block, "STREAMS", key, after)
+            )
+        return (
+            [(name.decode(), as_dict(fields)) for name, fields in streams[0][1]] if streams else []
+        )
 
-    async def info(self) -> list[dict[str, Any]]:
-        """What each primary says of itself."""
+    def address_of(self, key: str) -> Address:
+        return self._topology.address_of(key)
+
+    async def dial(self, address: Address) -> Any:
         async with as_store_error(CALL_S_MAX):
-            if not isinstance(self._redis, redis.asyncio.RedisCluster):
-                return [await self._redis.info()]
-            await self._redis.initialize()
-            nodes = self._redis.get_primaries()
-            return [await self._redis.info(target_nodes=node) for node in nodes]
+            return await self._nodes.dial(address)
 
-    async def own_line(self, key: str) -> Any:
-        """A connection outside the pool to the server that holds a key. The caller closes it."""
-        async with as_store_error(CALL_S_MAX):
-            if isinstance(self._redis, redis.asyncio.RedisCluster):
-                await self._redis.initialize()
-                node: Any = self._redis.get_node_from_key(key)
-                line = node.connection_class(**node.connection_kwargs)
-            else:
-                line = self._redis.connection_pool.make_connection()
-            await line.connect()
-        return line
+    async def _send(self, key: str, command: Sequence[Word], replicated: bool = False) -> Any:
+        # WAIT covers only what was written on its own connection.
+        wait = [("WAIT", self.replicas, REPLICAS_MS_MAX)] if replicated and self.replicas else []
+        address, (reply, *holders) = await self._follow_redirects(key, [command, *wait])
+        if holders:
+            if holders[0] < self.replicas:
+                raise StoreError(f"{holders[0]} replicas answer, and --replicas is {self.replicas}")
+            await self._topology.vouch_for(address)
+        return reply
 
-    async def close(self) -> None:
-        await self._redis.aclose()
-
-
-@contextlib.asynccontextmanager
-async def as_store_error(limit_s: float) -> AsyncIterator[None]:
-    try:
-        async with asyncio.timeout(limit_s):
-            yield
-    except TimeoutError:
-        raise StoreError(f"no answer in {limit_s:.0f} s") from None
-    except (RedisError, RedisClusterException, OSError) as error:
-        raise StoreError(str(error)) from error
+    async def _follow_redirects(
+        self, key: str, commands: list[Sequence[Word]]
+    ) -> tuple[Address, list[Any]]:
+        """Each of these errors promises that nothing was done, so sending again is safe."""
+        while True:
+            address = self.address_of(key)
+            try:
+                try:
+                    return address, await self._nodes.exchange(address, *commands)
+                except MovedError:
+                    raise
+                except AskError as ask:
+                    address = (ask.host or address[0], ask.port)
+                    return address, (await self._nodes.exchange(address, ["ASKING"], *commands))[1:]
+            except MovedError as move:
+                self._topology.moved(move.slot_id, (move.host or address[0], move.port))
+            except TryAgainError:
+                pass
+            await asyncio.sleep(REDIRECT_REST_S)

@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 from nertz.rules.table import apply
 from nertz.store.announcements import Announcements
-from nertz.store.connection import StoreError
+from nertz.store.errors import StoreError
 from nertz.store.log import PAGE_ENTRIES, Entry, Loaded, Logs
 from nertz.store.records import unpack
 
@@ -16,31 +16,44 @@ log = logging.getLogger(__name__)
 
 
 class Feed:
-    """`on_entry` is called once the entry has been applied to `table`."""
+    """`on_entry` is called once the entry has been applied to `table`; `on_read`, after it has
+    had to read the log, as it does after any trouble with the store.
+    """
 
-    def __init__(self, logs: Logs, loaded: Loaded, on_entry: Callable[[Entry], None]) -> None:
-        self.table, self.position = loaded
+    def __init__(
+        self,
+        logs: Logs,
+        loaded: Loaded,
+        on_entry: Callable[[Entry], None],
+        on_read: Callable[[], None] = lambda: None,
+    ) -> None:
+        self.table, self.position = loaded.table, loaded.position
         self.is_lost = False
         self._logs = logs
         self._on_entry = on_entry
+        self._on_read = on_read
         self._is_behind = asyncio.Event()
 
     async def run(self, announcements: Announcements) -> None:
-        """Returns when the feed is lost: its position was trimmed away, or rewound."""
+        """Returns when the feed is lost: its position was trimmed away, or rewound.
+
+        Raises StoppedError if the table is set aside.
+        """
         with announcements.subscribed(self.table.view.table, self):
             while not self.is_lost:
                 await self._is_behind.wait()
                 self._is_behind.clear()
                 try:
                     await self.catch_up()
+                    self._on_read()
                 except StoreError:
                     self.doubt()
                     await asyncio.sleep(RETRY_S)
 
     def hear(self, record: bytes) -> None:
         try:
-            entry = unpack(record, Entry)
-            if entry.after == self.position:
+            entry = unpack(record, Entry) if record else None
+            if entry and entry.after == self.position:
                 self._take(entry)
             else:
                 self.doubt()

@@ -6,6 +6,10 @@ ALPHABET = "0123456789abcdefghjkmnpqrstvwxyz"
 RANDOM_LETTERS = 8
 """40 bits, since a private table's id is its key."""
 
+PARTITIONS_MAX = len(ALPHABET) ** 2
+DEFAULT_PARTITIONS = 4
+"""Few, because a batch is one partition's, and small batches cost more for each move."""
+
 _AS_TYPED = str.maketrans("oil", "011", " -")
 
 

@@ -13,6 +13,10 @@ def members(role: str) -> str:
     return f"nertz:members:{role}"
 
 
+def nudges(role: str) -> str:
+    return f"nertz:nudges:{role}"
+
+
 def lease(partition: int, role: str) -> str:
     return _in(partition, f"lease:{role}")
 
@@ -43,6 +47,23 @@ def bot_tables(partition: int) -> str:
 
 def trims(partition: int) -> str:
     return _in(partition, "trims")
+
+
+def unconfirmed(partition: int) -> str:
+    return _in(partition, "unconfirmed")
+
+
+def probe(partition: int) -> str:
+    return _in(partition, "probe")
+
+
+def takeovers(partition: int) -> str:
+    """The channel on which a new sequencer tells feeds to read their logs."""
+    return _in(partition, "takeovers")
+
+
+def stop(table: str) -> str:
+    return _in(partition_of(table), f"stop:{table}")
 
 
 def log(table: str) -> str:

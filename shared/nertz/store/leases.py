@@ -9,12 +9,10 @@ from nertz.store.connection import Connection, Script
 
 Role = Literal["gateway", "sequencer", "projector", "bots"]
 
-DEFAULT_PARTITIONS = 4
-"""Few, because a batch is one partition's, and small batches cost more for each move."""
-
 LEASE_MS = 2000
 
 _HEARTBEAT = Script("heartbeat")
+_RAISE_COUNT = Script("raise_count")
 _LIVING = Script("living")
 _KEEP_LEASE = Script("keep_lease")
 
@@ -27,16 +25,19 @@ class Lease(NamedTuple):
 
 
 class Leases:
-    def __init__(self, connection: Connection, clock: Clock) -> None:
+    def __init__(self, connection: Connection, clock: Clock, partitions: int) -> None:
         self._connection = connection
         self._clock = clock
+        self._partitions = partitions
 
     async def partition_count(self) -> int:
-        count = await self._connection.call("GET", keys.PARTITIONS)
-        if count is None:
-            await self._connection.call("SETNX", keys.PARTITIONS, DEFAULT_PARTITIONS)
-            count = await self._connection.call("GET", keys.PARTITIONS)
-        return int(count)
+        """The most that any process has asked for. It never falls, or tables would be stranded."""
+        count = int(await self._connection.call("GET", keys.PARTITIONS) or 0)
+        if count < self._partitions:
+            count = await self._connection.run(
+                _RAISE_COUNT, [keys.PARTITIONS], self._partitions, replicated=True
+            )
+        return count
 
     async def heartbeat(self, role: Role, member: str, believe_ms: int = LEASE_MS) -> list[str]:
         """Says that this member lives, sets the clock, and returns all who live, in order."""
@@ -52,6 +53,15 @@ class Leases:
 
     async def resign(self, role: Role, member: str) -> None:
         await self._connection.call("ZREM", keys.members(role), member)
+
+    async def nudge(self, role: Role) -> None:
+        """Tells a role's processes to look at their shares now."""
+        await self._connection.call("XADD", keys.nudges(role), "MAXLEN", 1, "*", "nudge", "")
+
+    async def await_nudge(self, role: Role, last: str, block_ms: int) -> str:
+        """Waits for one that is newer than the last, and returns the last."""
+        nudges = await self._connection.read_stream(keys.nudges(role), last, 1, block_ms)
+        return nudges[0][0] if nudges else last
 
     async def acquire(self, role: Role, partition: int) -> Lease | None:
         lease = Lease(role, partition, secrets.token_hex(12))

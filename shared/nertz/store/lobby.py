@@ -27,10 +27,12 @@ class Lobby:
         self._connection = connection
 
     async def put(self, listing: Listing) -> None:
-        await self._connection.run(_LIST_TABLE, _KEYS, listing.table, pack(listing))
+        await self._connection.run(
+            _LIST_TABLE, _KEYS, listing.table, pack(listing), replicated=True
+        )
 
     async def remove(self, table: str) -> None:
-        await self._connection.run(_LIST_TABLE, _KEYS, table)
+        await self._connection.run(_LIST_TABLE, _KEYS, table, replicated=True)
 
     async def page(self, after: str) -> tuple[list[Listing], str | None]:
         """The tables after that id, and the `after` of the next page if there is one."""

@@ -1,6 +1,9 @@
 """A table's log: one entry for each judgement, named by the `seq` of its last event."""
 
+import contextlib
 import re
+from collections.abc import Iterator
+from enum import Enum, auto
 from typing import NamedTuple, Self
 
 from msgspec import Struct
@@ -10,6 +13,8 @@ from nertz.rules.events import Event
 from nertz.rules.table import Table, apply
 from nertz.store import keys
 from nertz.store.connection import Connection, Script
+from nertz.store.errors import BrokenLogError, StoppedError
+from nertz.store.ids import partition_of
 from nertz.store.records import unpack
 
 PAGE_ENTRIES = 200
@@ -55,75 +60,120 @@ class Entry(Struct, array_like=True):
 class Loaded(NamedTuple):
     table: Table
     position: Position
+    events_read: int = 0
+
+
+class Standing(Enum):
+    CONFIRMED = auto()
+    UNCONFIRMED = auto()
+    """The log has it, but its replicas may not, so it must not be shown."""
+    GONE = auto()
 
 
 class _Row(NamedTuple):
     entry: Entry
     checkpoint: bytes
     decks: Decks | None
+    is_confirmed: bool
 
 
 class Logs:
+    """Nothing unconfirmed comes out of here. Each read raises StoppedError for a stopped table."""
+
     def __init__(self, connection: Connection) -> None:
         self._connection = connection
 
     async def exists(self, table: str) -> bool:
-        return bool(await self._connection.call("EXISTS", keys.log(table)))
+        return any(row.is_confirmed for row in await self._read(table, "-", count=1))
 
     async def load(self, table: str, *, with_decks: bool = False) -> Loaded | None:
         """Folds the entries since the last checkpoint into it. None if there is no such table."""
         since: list[_Row] = []
         newest: int | str = "+"
-        while page := await self._read(table, "XREVRANGE", newest, "-", with_decks):
+        while page := await self._read(table, newest, backwards=True, with_decks=with_decks):
             for row in page:
-                if row.checkpoint:
-                    return _fold(row, since[::-1])
-                since.append(row)
+                if row.is_confirmed and row.checkpoint:
+                    with _as_broken_log(table):
+                        return _fold(row, since[::-1])
+                if row.is_confirmed:
+                    since.append(row)
+            if isinstance(newest, int) and page[-1].entry.after.seq >= newest:
+                break
             newest = page[-1].entry.after.seq
+        if since:
+            raise BrokenLogError(f"The log of table {table} has no checkpoint.")
         return None
+
+    async def standing(self, table: str, position: Position) -> Standing:
+        for row in await self._read(table, position.seq, count=1):
+            if row.entry.position == position:
+                return Standing.CONFIRMED if row.is_confirmed else Standing.UNCONFIRMED
+        return Standing.GONE
 
     async def after(self, table: str, position: Position) -> list[Entry] | None:
         """The next entries, none if there are no more; None if the log lacks this position."""
         # From the position itself, since a read from a trimmed one jumps ahead with no error.
-        page = await self._read(table, "XRANGE", position.seq, "+", with_decks=False)
+        page = await self._read(table, position.seq)
         if not page or page[0].entry.position != position:
             return None
-        return [row.entry for row in page[1:]]
+        return [row.entry for row in page[1:] if row.is_confirmed]
 
     async def hand(self, table: str, dealt_seq: int, ended_seq: int) -> tuple[Decks, list[Event]]:
-        """The decks and events of a hand that is over."""
+        """The decks and events of a hand whose end is known to be confirmed."""
         rows: list[_Row] = []
         seq = dealt_seq
         while seq <= ended_seq:
-            page = await self._read(table, "XRANGE", seq, "+", with_decks=True)
-            if not page:
+            page = await self._read(table, seq, with_decks=True)
+            if not page or page[-1].entry.position.seq < seq:
                 break
             rows += page
             seq = page[-1].entry.position.seq + 1
         events = [e for row in rows for e in row.entry.events if dealt_seq <= e.seq <= ended_seq]
         if len(events) != ended_seq - dealt_seq + 1 or not rows[0].decks:
-            raise LookupError(f"The log of table {table} lacks events {dealt_seq} to {ended_seq}.")
+            raise BrokenLogError(f"The log of table {table} lacks {dealt_seq} to {ended_seq}.")
         return rows[0].decks, events
 
     async def _read(
-        self, table: str, command: str, start: int | str, end: str, with_decks: bool
+        self,
+        table: str,
+        start: int | str,
+        count: int = PAGE_ENTRIES,
+        *,
+        backwards: bool = False,
+        with_decks: bool = False,
     ) -> list[_Row]:
-        secrets = "decks" if with_decks else ""
-        rows = await self._connection.run(
-            _READ_LOG, [keys.log(table)], command, start, end, PAGE_ENTRIES, secrets
+        touched = [keys.log(table), keys.stop(table), keys.unconfirmed(partition_of(table))]
+        command, end = ("XREVRANGE", "-") if backwards else ("XRANGE", "+")
+        answer = await self._connection.run(
+            _READ_LOG, touched, table, command, start, end, count, "decks" if with_decks else ""
         )
-        return [
-            _Row(unpack(entry, Entry), checkpoint, unpack(decks, Decks) if decks else None)
-            for entry, checkpoint, decks in rows
-        ]
+        if answer == b"stopped":
+            raise StoppedError(f"Table {table} has been set aside.")
+        with _as_broken_log(table):
+            unconfirmed_seq, rows = answer
+            return [_row(unconfirmed_seq, *row) for row in rows]
+
+
+def _row(unconfirmed_seq: int, record: bytes, checkpoint: bytes, decks: bytes) -> _Row:
+    entry = unpack(record, Entry)
+    is_confirmed = not 0 < unconfirmed_seq <= entry.position.seq
+    return _Row(entry, checkpoint, unpack(decks, Decks) if decks else None, is_confirmed)
 
 
 def _fold(checkpoint: _Row, since: list[_Row]) -> Loaded:
     table, position = unpack(checkpoint.checkpoint, Table), checkpoint.entry.position
-    for entry, _, decks in since:
-        if entry.after != position:
-            raise LookupError(f"The log of table {table.view.table} breaks at {position.seq}.")
-        for event in entry.events:
-            apply(table, event, decks)
-        position = entry.position
-    return Loaded(table, position)
+    for row in since:
+        if row.entry.after != position:
+            raise LookupError(f"Nothing follows seq {position.seq}.")
+        for event in row.entry.events:
+            apply(table, event, row.decks)
+        position = row.entry.position
+    return Loaded(table, position, position.seq - checkpoint.entry.position.seq)
+
+
+@contextlib.contextmanager
+def _as_broken_log(table: str) -> Iterator[None]:
+    try:
+        yield
+    except Exception as error:
+        raise BrokenLogError(f"The log of table {table} cannot be read: {error}") from error

@@ -2,12 +2,12 @@
 
 from msgspec import Struct
 
-from nertz.rules.events import Event
 from nertz.rules.ledger import Sitter
 from nertz.rules.view import View
 from nertz.store import keys
 from nertz.store.connection import Connection
 from nertz.store.leases import Lease
+from nertz.store.log import Entry
 from nertz.store.tail import BATCH_MAX, Arrival, Command, Tail
 
 CURSOR_GRACE_MS = 60_000
@@ -18,9 +18,9 @@ CLOSED_KEEP_MS = 24 * 60 * 60 * 1000
 
 
 class Milestone(Struct):
-    """One judgement's events, and the table as they left it."""
+    """One judgement, and the table as it left it."""
 
-    events: list[Event]
+    entry: Entry
     view: View
     is_checkpoint: bool
     dealt_seq: int
@@ -59,4 +59,5 @@ class Milestones:
 
     async def commit(self) -> None:
         commands, self._writes = self._writes, []
-        await self._tail.commit(commands)
+        if commands or self._tail.has_read:
+            await self._tail.commit(commands)

@@ -5,10 +5,11 @@ from typing import NamedTuple
 from nertz.rules.cards import Decks
 from nertz.rules.table import Table
 from nertz.store import keys
-from nertz.store.connection import Connection, Word
+from nertz.store.connection import Connection
 from nertz.store.leases import Lease
 from nertz.store.log import Entry
 from nertz.store.milestones import Milestone
+from nertz.store.nodes import Word
 from nertz.store.records import pack
 from nertz.store.tail import BATCH_MAX, Arrival, Command, Tail
 
@@ -35,6 +36,10 @@ class Partition:
     async def resume(self) -> list[str]:
         """Takes up where the last commit ended, and returns the tables that are awake."""
         await self._tail.resume()
+        # The last holder may have died between storing and announcing. Replicas take writes in
+        # order, so confirming an empty commit confirms all that it left.
+        await self._tail.commit([], replicated=True)
+        await self._confirm([Command("SPUBLISH", keys.takeovers(self._number), [""])])
         return await self._names("SMEMBERS", keys.awake(self._number))
 
     async def read(self, block_ms: int) -> list[Arrival]:
@@ -53,31 +58,51 @@ class Partition:
             fields += ["decks", pack(decks)]
         if checkpoint:
             fields += ["checkpoint", pack(checkpoint)]
+        if self._connection.replicas:
+            self._write("HSETNX", keys.unconfirmed(self._number), table, entry.events[0].seq)
         self._write("XADD", keys.log(table), f"{entry.position.seq}-0", *fields)
         self._announcements.append(Command("SPUBLISH", keys.log(table), [record]))
 
     def mark(self, milestone: Milestone) -> None:
         self._write("XADD", keys.milestones(self._number), "*", "record", pack(milestone))
 
-    def change_needs(self, table: str, was: Needs, now: Needs) -> None:
-        if now.awake != was.awake:
+    def change_needs(self, table: str, was: Needs | None, now: Needs) -> None:
+        """With None for `was`, it takes nothing about the store for granted."""
+        if was is None or now.awake != was.awake:
             self._write("SADD" if now.awake else "SREM", keys.awake(self._number), table)
-        if now.bots != was.bots:
+        if was is None or now.bots != was.bots:
             self._write("SADD" if now.bots else "SREM", keys.bot_tables(self._number), table)
-        if now.deadline_ms != was.deadline_ms:
+        if was is None or now.deadline_ms != was.deadline_ms:
             if now.deadline_ms is None:
                 self._write("ZREM", keys.deadlines(self._number), table)
             else:
                 self._write("ZADD", keys.deadlines(self._number), now.deadline_ms, table)
 
+    def stop(self, table: str, why: str) -> str:
+        """Sets a table aside, with its log as it is, until the key that is returned is deleted."""
+        self._write("SET", keys.stop(table), pack(why))
+        self.change_needs(table, None, Needs())
+        self._announcements.append(Command("SPUBLISH", keys.log(table), [""]))
+        return keys.stop(table)
+
     async def commit(self) -> None:
-        """Stores, then announces. After an error here, the caller must start over."""
-        commands = self._writes + self._announcements
+        """Stores, confirms, announces. After an error here, the caller must start over."""
+        writes, announcements = self._writes, self._announcements
         self._writes, self._announcements = [], []
-        await self._tail.commit(commands)
+        if writes and self._connection.replicas:
+            # In two steps, since a script cannot wait for replicas.
+            await self._tail.commit(writes, replicated=True)
+            await self._confirm(announcements)
+        elif writes or self._tail.has_read:
+            await self._tail.commit(writes + announcements)
+
+    async def _confirm(self, announcements: list[Command]) -> None:
+        await self._tail.commit(
+            [Command("DEL", keys.unconfirmed(self._number), []), *announcements]
+        )
 
     def _write(self, name: str, key: str, *arguments: Word) -> None:
         self._writes.append(Command(name, key, arguments))
 
-    async def _names(self, *command: Word) -> list[str]:
-        return [name.decode() for name in await self._connection.call(*command)]
+    async def _names(self, name: str, key: str, *rest: Word) -> list[str]:
+        return sorted(table.decode() for table in await self._connection.call(name, key, *rest))

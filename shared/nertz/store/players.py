@@ -25,11 +25,11 @@ class Players:
         """A new player, and their token."""
         player, token = Player(new_player_id(), name, bot), secrets.token_urlsafe(24)
         await self.save(player)
-        await self._connection.call("SET", _token_key(token), pack(player.id))
+        await self._connection.call("SET", _token_key(token), pack(player.id), replicated=True)
         return player, token
 
     async def save(self, player: Player) -> None:
-        await self._connection.call("SET", keys.player(player.id), pack(player))
+        await self._connection.call("SET", keys.player(player.id), pack(player), replicated=True)
 
     async def get(self, player_id: str) -> Player | None:
         if not (player_id.isascii() and player_id.isalnum()):

@@ -7,6 +7,7 @@ from msgspec import Struct
 from nertz.rules.presets import Rules
 from nertz.store import keys
 from nertz.store.connection import Connection, Script
+from nertz.store.nodes import as_dict
 from nertz.store.records import pack, unpack
 
 HISTORY_MATCHES = 100
@@ -39,10 +40,13 @@ class Results:
             [keys.RESULTS, keys.RESULT_IDS],
             f"{summary.table}/{summary.match}",
             pack(summary),
+            replicated=True,
         )
         for player in summary.entrants:
             index = keys.player_matches(player)
-            await self._connection.call("ZADD", index, summary.ended_at_ms, result_id)
+            await self._connection.call(
+                "ZADD", index, summary.ended_at_ms, result_id, replicated=True
+            )
 
     async def of_player(self, player: str) -> list[Summary]:
         """The latest matches, newest first."""
@@ -52,4 +56,4 @@ class Results:
 
     async def _get(self, result_id: bytes) -> Summary:
         [(_, fields)] = await self._connection.call("XRANGE", keys.RESULTS, result_id, result_id)
-        return unpack(fields[b"record"], Summary)
+        return unpack(as_dict(fields)[b"record"], Summary)

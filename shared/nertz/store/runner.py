@@ -4,14 +4,18 @@ import asyncio
 import contextlib
 import logging
 import secrets
-from collections.abc import Awaitable, Callable
+from collections.abc import Callable, Coroutine
+from typing import Any, NoReturn
 
-from nertz.process.tasks import cancel_all
-from nertz.store.connection import StoreError
+from nertz.process.tasks import cancel_all, first_of
+from nertz.store.errors import StoreError
 from nertz.store.leases import Lease, Leases, Role
 
-STEP_S = 0.5
-FAREWELL_S = 1
+STEP_MS = 400
+RENEW_S = 0.5
+FAREWELL_S = 0.5
+
+Work = Callable[[Lease], Coroutine[Any, Any, None]]
 
 log = logging.getLogger(__name__)
 
@@ -23,66 +27,72 @@ class LeaseRunner:
     on its way, the new token shuts it out.
     """
 
-    def __init__(
-        self, leases: Leases, role: Role, work: Callable[[Lease], Awaitable[None]]
-    ) -> None:
+    def __init__(self, leases: Leases, role: Role, work: Work) -> None:
         self._leases = leases
         self._role = role
         self._work = work
         self._member = secrets.token_hex(6)
         self._workers: dict[Lease, asyncio.Task[None]] = {}
+        self._has_joined = False
 
     @property
     def held(self) -> set[int]:
         return {lease.partition for lease in self._workers}
 
     async def run(self) -> None:
-        was_failing = False
+        last_nudge = "0"
         try:
             while True:
                 try:
                     await self.step()
-                    was_failing = False
+                    last_nudge = await self._leases.await_nudge(self._role, last_nudge, STEP_MS)
                 except StoreError as error:
-                    if not was_failing:
-                        log.warning("The %s cannot use the store: %s", self._role, error)
-                    was_failing = True
-                await asyncio.sleep(STEP_S)
+                    log.warning("The %s cannot use the store: %s", self._role, error)
+                    await asyncio.sleep(STEP_MS / 1000)
         finally:
             await self.stop()
 
     async def step(self) -> None:
+        """Keeps what it holds as far as its share allows, so that few partitions change hands."""
         members = await self._leases.heartbeat(self._role, self._member)
         partitions = await self._leases.partition_count()
-        share = set(range(members.index(self._member), partitions, len(members)))
-        await asyncio.gather(*(self._keep_or_drop(lease, share) for lease in self._workers))
-        for partition in share - self.held:
-            if lease := await self._leases.acquire(self._role, partition):
+        share = len(range(members.index(self._member), partitions, len(members)))
+
+        await self._give_up([lease for lease, worker in self._workers.items() if worker.done()])
+        if (surplus := list(self._workers)[share:]) or not self._has_joined:
+            await self._give_up(surplus)
+            await self._leases.nudge(self._role)
+            self._has_joined = True
+        for partition in sorted(set(range(partitions)) - self.held):
+            if len(self._workers) < share and (
+                lease := await self._leases.acquire(self._role, partition)
+            ):
                 self._workers[lease] = asyncio.create_task(self._serve(lease))
 
     async def stop(self) -> None:
-        """Hands everything back, so that the others need not wait for it to lapse."""
-        await cancel_all(self._workers.values())
+        """Hands everything over, so that the others need not wait for it to lapse."""
         with contextlib.suppress(StoreError, TimeoutError):
             async with asyncio.timeout(FAREWELL_S):
+                await self._give_up(list(self._workers))
                 await self._leases.resign(self._role, self._member)
-                await asyncio.gather(*map(self._leases.release, self._workers))
-        self._workers.clear()
+                await self._leases.nudge(self._role)
 
-    async def _keep_or_drop(self, lease: Lease, share: set[int]) -> None:
-        is_wanted = lease.partition in share and not self._workers[lease].done()
-        if is_wanted and await self._leases.renew(lease):
-            return
-        if worker := self._workers.pop(lease, None):
-            await cancel_all([worker])
-            await self._leases.release(lease)
+    async def _give_up(self, leases: list[Lease]) -> None:
+        await cancel_all([self._workers.pop(lease) for lease in leases])
+        await asyncio.gather(*map(self._leases.release, leases))
 
     async def _serve(self, lease: Lease) -> None:
         try:
-            await self._work(lease)
+            await first_of(self._work(lease), self._keep(lease))
         except StoreError as error:
             log.warning(
                 "The %s of partition %d starts over: %s", lease.role, lease.partition, error
             )
         except Exception:
             log.exception("The %s of partition %d failed", lease.role, lease.partition)
+
+    async def _keep(self, lease: Lease) -> NoReturn:
+        while True:
+            await asyncio.sleep(RENEW_S)
+            if not await self._leases.renew(lease):
+                raise StoreError("its lease has lapsed")

@@ -5,16 +5,14 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from nertz.store import keys
-from nertz.store.connection import Connection, Script, StoreError, Word
+from nertz.store.connection import Connection, Script
+from nertz.store.errors import FencedError
 from nertz.store.leases import Lease
+from nertz.store.nodes import Word
 
 BATCH_MAX = 256
 
 _COMMIT = Script("commit")
-
-
-class FencedError(StoreError):
-    """A commit was refused whole: its writer is no longer the one who may write."""
 
 
 class Command(NamedTuple):
@@ -53,13 +51,18 @@ class Tail:
             self._stream, self._read_to, BATCH_MAX, block_ms
         )
         if entries:
-            self._read_to = entries[-1][0].decode()
-        return [Arrival(int(stamp.split(b"-")[0]), fields[b"record"]) for stamp, fields in entries]
+            self._read_to = entries[-1][0]
+        return [
+            Arrival(int(stamp.split("-")[0]), fields.get(b"record", b""))
+            for stamp, fields in entries
+        ]
 
-    async def commit(self, commands: Sequence[Command]) -> None:
+    @property
+    def has_read(self) -> bool:
+        return self._read_to != self._committed_to
+
+    async def commit(self, commands: Sequence[Command], *, replicated: bool = False) -> None:
         """Runs the commands and has done with all that was read, or does nothing at all."""
-        if not commands and self._read_to == self._committed_to:
-            return
         commands = [*commands, Command("XTRIM", self._stream, ("MINID", self._read_to))]
         words: list[Word] = []
         for name, key, arguments in commands:
@@ -67,7 +70,7 @@ class Tail:
         touched = [*self._fence, *{command.key for command in commands}]
         head = f"{self._read_to} {secrets.token_hex(6)}"
         if why := await self._connection.run(
-            _COMMIT, touched, self._token, self._head, head, *words
+            _COMMIT, touched, self._token, self._head, head, *words, replicated=replicated
         ):
             raise FencedError(why.decode())
         self._head, self._committed_to = head, self._read_to

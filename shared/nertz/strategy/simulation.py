@@ -24,9 +24,6 @@ Strategy = Callable[[View, int], Play | None]
 START_MS = 1_800_000_000_000
 """When a simulated match begins. It is fixed so that a seed always gives the same file."""
 
-HANDS_MAX = 1000
-"""Strategies that tie for ever end with no winner here."""
-
 
 class Entrant(NamedTuple):
     name: str
@@ -71,7 +68,7 @@ class _Match:
     def play(self) -> Replay:
         view = self._table.view
         hands = [self._play_hand()]
-        while view.in_match and len(hands) < HANDS_MAX:
+        while view.in_match:
             hands.append(self._play_hand())
         return Replay(rules=view.rules, winner=view.winner, hands=hands)
 

@@ -1,5 +1,6 @@
 """The bodies of HTTP requests and answers."""
 
+import re
 import unicodedata
 from typing import Annotated, Any
 
@@ -9,7 +10,17 @@ from nertz.rules.intents import Level
 from nertz.rules.view import Phase
 
 BODY_BYTES_MAX = 16 * 1024
+BODY_DEPTH_MAX = 8
 NAME_LENGTH_MAX = 24
+
+
+def depth_of(body: bytes) -> int:
+    """How deep a JSON text nests, found without the recursion that parsing it would take."""
+    depth = deepest = 0
+    for mark in re.findall(rb'"(?:[^"\\]|\\.)*+"?|[][{}]', body, re.DOTALL):
+        depth += (mark in (b"[", b"{")) - (mark in (b"]", b"}"))
+        deepest = max(deepest, depth)
+    return deepest
 
 
 def _tidy_name(typed: str) -> str:

@@ -13,11 +13,12 @@ FRAME_BYTES_MAX = 4096
 
 
 class Close(IntEnum):
-    """Why the server closed a socket. After any code below 4000, a client reconnects."""
+    """Why the server closed a socket. After any but the last four, a client reconnects."""
 
-    NO_HELLO = 1008
+    FLOOD = 1008
     RECONNECT = 1012
     TRY_LATER = 1013
+    NO_HELLO = 4408
     BAD_TOKEN = 4401
     NO_TABLE = 4404
     REPLACED = 4409

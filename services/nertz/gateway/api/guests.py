@@ -4,8 +4,7 @@ from fastapi import APIRouter, Request, Response
 
 from nertz.gateway import limits
 from nertz.gateway.api.identity import KnownPlayer, remember
-from nertz.gateway.api.problems import rate_limited
-from nertz.gateway.parts import Gateway, address_of
+from nertz.gateway.parts import Allowed, Gateway
 from nertz.store.players import Player
 from nertz.wire.bodies import Guest, Me, NewGuest, Rename
 
@@ -14,10 +13,9 @@ router = APIRouter()
 
 @router.post("/api/guests", status_code=201)
 async def create_guest(
-    body: NewGuest, request: Request, response: Response, gateway: Gateway
+    body: NewGuest, request: Request, response: Response, gateway: Gateway, allowance: Allowed
 ) -> Guest:
-    if not gateway.limits.allows(address_of(request), limits.GUESTS):
-        raise rate_limited("new players")
+    allowance.spend(limits.GUESTS)
     player, token = await gateway.store.players.create(body.name, bot=body.bot)
     remember(request, response, token)
     return Guest(player=player.id, name=player.name, token=token)

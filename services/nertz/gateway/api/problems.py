@@ -9,7 +9,8 @@ from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from starlette.exceptions import HTTPException
 
-from nertz.store.connection import StoreError
+from nertz.gateway.limits import LimitError
+from nertz.store.errors import StoppedError, StoreError
 
 
 class ProblemError(HTTPException):
@@ -18,17 +19,23 @@ class ProblemError(HTTPException):
         self.code = code
 
 
-def rate_limited(what: str) -> ProblemError:
-    message = f"Too many {what} have come from your address. Wait a minute, then try again."
-    return ProblemError(429, "rate_limited", message)
+def answer_problem(error: HTTPException | LimitError) -> Response:
+    if isinstance(error, LimitError):
+        return _answer(429, "rate_limited", str(error), {"Retry-After": "5"})
+    usual_code = HTTPStatus(error.status_code).name.lower()
+    code = error.code if isinstance(error, ProblemError) else usual_code
+    return _answer(error.status_code, code, error.detail, error.headers)
 
 
 def install(app: FastAPI) -> None:
     @app.exception_handler(HTTPException)
-    async def refused(request: Request, error: HTTPException) -> Response:
-        usual_code = HTTPStatus(error.status_code).name.lower()
-        code = error.code if isinstance(error, ProblemError) else usual_code
-        return _answer(error.status_code, code, error.detail, error.headers)
+    @app.exception_handler(LimitError)
+    async def refused(request: Request, error: HTTPException | LimitError) -> Response:
+        return answer_problem(error)
+
+    @app.exception_handler(StoppedError)
+    async def stopped(request: Request, error: StoppedError) -> Response:
+        return _answer(410, "table_stopped", "A fault has stopped this table. Open a new one.")
 
     @app.exception_handler(RequestValidationError)
     async def malformed(request: Request, error: RequestValidationError) -> Response:

@@ -2,30 +2,36 @@
 
 from fastapi import APIRouter, Response
 
+from nertz.gateway.api.lookup import FoundTable, no_table
 from nertz.gateway.api.problems import ProblemError
-from nertz.gateway.api.tables import load_table
-from nertz.gateway.parts import Gateway
+from nertz.gateway.parts import Allowed, Gateway
 from nertz.replay.file import Hand, Player, Replay
 from nertz.rules.seating import BOT_NAMES
 from nertz.store import players
 from nertz.store.archive import KEEP_DAYS, ArchivedMatch, PackedHand
 from nertz.store.ids import read_table_id
+from nertz.store.log import Loaded
 from nertz.store.site import Store
 
 router = APIRouter()
 
 
 @router.get("/api/tables/{table}/matches/{number}")
-async def replay(table: str, number: int, gateway: Gateway) -> Response:
+async def replay(
+    table: str, number: int, loaded: FoundTable, gateway: Gateway, allowance: Allowed
+) -> Response:
     store, table_id = gateway.store, read_table_id(table)
     # The archive first, since a replay outlives its table.
     archived = await store.archive.get(table_id, number) if table_id else None
-    file = await _with_names(store, archived) if archived else await _empty(store, table, number)
+    file = await _with_names(store, archived) if archived else _empty(loaded, number)
+    allowance.charge_for(sum(len(hand.events) for hand in file.hands))
     return Response(file.to_json(), media_type="application/json")
 
 
-async def _empty(store: Store, table: str, number: int) -> Replay:
-    view = (await load_table(store, table)).table.view
+def _empty(loaded: Loaded | None, number: int) -> Replay:
+    if loaded is None:
+        raise no_table()
+    view = loaded.table.view
     if not 1 <= number <= max(view.match, 1):
         raise ProblemError(404, "no_match", "That match has not been played at this table.")
     if number < view.match:

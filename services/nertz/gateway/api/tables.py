@@ -8,13 +8,13 @@ from fastapi import APIRouter, Request, Response
 
 from nertz.gateway import limits
 from nertz.gateway.api.identity import KnownPlayer
-from nertz.gateway.api.problems import ProblemError, rate_limited
-from nertz.gateway.parts import Gateway, address_of
+from nertz.gateway.api.lookup import FoundTable, no_table
+from nertz.gateway.api.problems import ProblemError
+from nertz.gateway.parts import Allowed, Gateway
 from nertz.rules.cards import Decks, deck_fault, tidy_card
 from nertz.rules.inputs import Open
 from nertz.rules.presets import RulesError, check_seats, read_rules
-from nertz.store.ids import new_table_id, read_table_id
-from nertz.store.log import Loaded
+from nertz.store.ids import new_table_id
 from nertz.store.site import Store
 from nertz.wire.bodies import LobbyPage, LobbyTable, NewTable, TableLink
 
@@ -25,14 +25,14 @@ router = APIRouter()
 
 @router.post("/api/tables", status_code=201)
 async def open_table(
-    body: NewTable, _: KnownPlayer, request: Request, gateway: Gateway
+    body: NewTable, player: KnownPlayer, request: Request, gateway: Gateway, allowance: Allowed
 ) -> TableLink:
     try:
         opening = _opening(body)
     except RulesError as error:
         raise ProblemError(400, "bad_rules", str(error)) from None
-    if not gateway.limits.allows(address_of(request), limits.TABLES):
-        raise rate_limited("new tables")
+    allowance.spend(limits.TABLES_OF_A_PLAYER, player.id)
+    allowance.spend(limits.TABLES)
 
     store = gateway.store
     table = new_table_id(secrets.randbelow(await store.leases.partition_count()))
@@ -52,18 +52,11 @@ async def lobby(request: Request, gateway: Gateway, after: str = "") -> LobbyPag
 
 
 @router.get("/api/tables/{table}")
-async def table_view(table: str, gateway: Gateway) -> Response:
-    loaded = await load_table(gateway.store, table)
+async def table_view(loaded: FoundTable) -> Response:
+    if loaded is None:
+        raise no_table()
     fields = {"seq": loaded.position.seq, **msgspec.structs.asdict(loaded.table.view)}
     return Response(msgspec.json.encode(fields), media_type="application/json")
-
-
-async def load_table(store: Store, typed_id: str) -> Loaded:
-    table = read_table_id(typed_id)
-    loaded = await store.logs.load(table) if table else None
-    if loaded is None:
-        raise ProblemError(404, "no_table", "There is no such table. Check the link.")
-    return loaded
 
 
 def _opening(body: NewTable) -> Open:

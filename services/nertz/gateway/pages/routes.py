@@ -1,18 +1,39 @@
 """The home page and the table's page."""
 
+from collections.abc import Callable, Coroutine
 from pathlib import Path
 from typing import Any
 
 from fastapi import APIRouter, Request, Response
+from fastapi.routing import APIRoute
 from fastapi.templating import Jinja2Templates
 
-from nertz.gateway.api.identity import COOKIE, remember
+from nertz.gateway.api.identity import COOKIE, Visitor, remember
+from nertz.gateway.api.lookup import find_table
+from nertz.gateway.limits import LimitError
 from nertz.gateway.pages.assets import WORDS
-from nertz.gateway.parts import Gateway, Parts
+from nertz.gateway.parts import Allowed, Gateway
 from nertz.rules.presets import PRESETS
-from nertz.store.ids import read_table_id
+from nertz.store.errors import StoppedError, StoreError
+from nertz.store.players import Player
 
-router = APIRouter(include_in_schema=False)
+
+class _PageRoute(APIRoute):
+    """While the store is down, a person gets a page and not the interface's JSON."""
+
+    def get_route_handler(self) -> Callable[[Request], Coroutine[Any, Any, Response]]:
+        handle = super().get_route_handler()
+
+        async def handle_outage(request: Request) -> Response:
+            try:
+                return await handle(request)
+            except StoreError:
+                return _unavailable(request)
+
+        return handle_outage
+
+
+router = APIRouter(include_in_schema=False, route_class=_PageRoute)
 
 _templates = Jinja2Templates(Path(__file__).parent / "templates")
 
@@ -27,25 +48,47 @@ _HEADERS = {
 
 
 @router.api_route("/", methods=["GET", "HEAD"])
-async def home(request: Request, gateway: Gateway) -> Response:
-    return await _page(request, gateway, "home.html", {})
+async def home(request: Request, visitor: Visitor) -> Response:
+    return _page(request, visitor, "home.html", {})
 
 
-@router.api_route("/t/{typed_id}", methods=["GET", "HEAD"])
-async def table_page(typed_id: str, request: Request, gateway: Gateway) -> Response:
-    table = read_table_id(typed_id)
-    if table is None or not await gateway.store.logs.exists(table):
-        return await _page(request, gateway, "no_table.html", {}, status=404)
+@router.api_route("/t/{table}", methods=["GET", "HEAD"])
+async def table_page(
+    table: str, request: Request, visitor: Visitor, gateway: Gateway, allowance: Allowed
+) -> Response:
+    try:
+        loaded = await find_table(table, visitor, gateway, allowance)
+    except StoppedError:
+        return _notice(request, visitor, 410, WORDS["endings"]["table_closed"], WORDS["stopped"])
+    except LimitError as error:
+        return _notice(request, visitor, 429, WORDS["slow_down"], str(error))
+    if loaded is None:
+        return _notice(request, visitor, 404, WORDS["endings"]["no_table"], WORDS["no_table_hint"])
+    table = loaded.table.view.table
     is_local = gateway.links.origin(request).is_local
     link = None if is_local else gateway.links.table(request, table)
-    return await _page(request, gateway, "table.html", {"table": table, "link": link})
+    return _page(request, visitor, "table.html", {"table": table, "link": link})
 
 
-async def _page(
-    request: Request, gateway: Parts, template: str, facts: dict[str, Any], status: int = 200
+def _unavailable(request: Request) -> Response:
+    """A page that loads itself again until the store is back. It leaves the cookie alone."""
+    facts = {"title": WORDS["reconnecting"], "hint": WORDS["unavailable"], "will_pass": True}
+    context = {"facts": facts, "words": WORDS}
+    return _templates.TemplateResponse(
+        request, "notice.html", context, 503, _HEADERS | {"Refresh": "3"}
+    )
+
+
+def _notice(
+    request: Request, player: Player | None, status: int, title: str, hint: str
+) -> Response:
+    return _page(request, player, "notice.html", {"title": title, "hint": hint}, status)
+
+
+def _page(
+    request: Request, player: Player | None, template: str, facts: dict[str, Any], status: int = 200
 ) -> Response:
     token = request.cookies.get(COOKIE)
-    player = await gateway.store.players.with_token(token) if token else None
     me = {"player": player.id, "name": player.name} if player else None
     context = {"facts": {**facts, "me": me, "players": _PLAYERS}, "words": WORDS}
     response = _templates.TemplateResponse(request, template, context, status, _HEADERS)

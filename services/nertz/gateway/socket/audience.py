@@ -5,12 +5,14 @@ import contextlib
 from collections.abc import AsyncIterator
 from typing import Protocol
 
+from nertz.gateway.limits import Allowance
 from nertz.process.tasks import cancel_all
+from nertz.store.errors import StoppedError
 from nertz.store.feed import Feed
 from nertz.store.log import Entry, Loaded
 from nertz.store.site import Store
 from nertz.wire.encodings import Data, Encoding
-from nertz.wire.frames import EventsFrame
+from nertz.wire.frames import Close, EventsFrame
 
 
 class News:
@@ -30,21 +32,34 @@ class News:
 class Member(Protocol):
     def hear(self, news: News) -> None: ...
 
-    def lose_feed(self) -> None: ...
+    def check_what_was_sent(self) -> None: ...
+
+    def dismiss(self, code: Close) -> None: ...
 
 
 class _Audience:
     def __init__(self, store: Store, loaded: Loaded) -> None:
         self.members: list[Member] = []
-        self.feed = Feed(store.logs, loaded, self._tell)
+        self.feed = Feed(store.logs, loaded, self._tell, self._have_each_check)
         self.task = asyncio.create_task(self._follow(store))
 
     async def _follow(self, store: Store) -> None:
+        code = Close.RECONNECT
         try:
             await self.feed.run(store.announcements)
+        except StoppedError:
+            code = Close.TABLE_CLOSED
         finally:
-            for member in self.members:
-                member.lose_feed()
+            self.feed.is_lost = True
+            self.dismiss(code)
+
+    def dismiss(self, code: Close) -> None:
+        for member in self.members:
+            member.dismiss(code)
+
+    def _have_each_check(self) -> None:
+        for member in self.members:
+            member.check_what_was_sent()
 
     def _tell(self, entry: Entry) -> None:
         news = News(entry)
@@ -58,13 +73,19 @@ class Audiences:
         self._by_table: dict[str, _Audience] = {}
 
     @contextlib.asynccontextmanager
-    async def joined(self, table: str, member: Member) -> AsyncIterator[Feed | None]:
+    async def joined(
+        self, table: str | None, member: Member, allowance: Allowance
+    ) -> AsyncIterator[Feed | None]:
         """Yields the table's feed, as new as the log; or None if there is no such table."""
+        if table is None:
+            yield None
+            return
         if not self._is_followed(table):
             loaded = await self._store.logs.load(table)
             if loaded is None:
                 yield None
                 return
+            allowance.charge_for(loaded.events_read)
             if not self._is_followed(table):  # Another socket may have got there meanwhile.
                 self._by_table[table] = _Audience(self._store, loaded)
 
@@ -79,6 +100,10 @@ class Audiences:
                 if self._by_table.get(table) is audience:
                     del self._by_table[table]
                 await cancel_all([audience.task])
+
+    def dismiss_all(self, code: Close) -> None:
+        for audience in self._by_table.values():
+            audience.dismiss(code)
 
     def _is_followed(self, table: str) -> bool:
         audience = self._by_table.get(table)

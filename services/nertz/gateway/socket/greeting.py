@@ -1,10 +1,10 @@
 """The answer to a hello: `welcome`, then a view or the events since the client's cursor."""
 
-from nertz.gateway.socket.line import Line
+from nertz.gateway.socket.line import CloseError, Line
 from nertz.store.feed import Feed
-from nertz.store.log import Entry, Logs, Position
+from nertz.store.log import Entry, Logs, Position, Standing
 from nertz.wire.encodings import Data, Encoding
-from nertz.wire.frames import EventsFrame, ViewFrame, Welcome
+from nertz.wire.frames import Close, EventsFrame, ViewFrame, Welcome
 
 CATCH_UP_EVENTS_MAX = 25_000
 """More than a hand can have. A client that is further behind gets a view."""
@@ -42,6 +42,11 @@ class Greeting:
     async def _entries_since(self, logs: Logs, known: Position) -> list[Entry] | None:
         if self._position.seq - known.seq > CATCH_UP_EVENTS_MAX:
             return None
+        if known.seq > self._position.seq:
+            if await logs.standing(self._table, known) is Standing.GONE:
+                return None
+            # Just after a failover, a client can hold what this feed is still waiting for.
+            raise CloseError(Close.TRY_LATER)
         missed: list[Entry] = []
         while known.seq < self._position.seq:
             page = await logs.after(self._table, known) or []
@@ -49,5 +54,6 @@ class Greeting:
             if not page:
                 return None
             missed += page
+            self._line.allowance.charge_for(page[-1].position.seq - known.seq)
             known = page[-1].position
         return missed if known == self._position else None

@@ -4,11 +4,13 @@ import contextlib
 
 from fastapi import APIRouter, WebSocket, WebSocketDisconnect
 
+from nertz.gateway import limits, protocols
 from nertz.gateway.api.identity import COOKIE
-from nertz.gateway.parts import Gateway, address_of
+from nertz.gateway.parts import Allowed, Gateway
 from nertz.gateway.socket.line import CloseError, HangUpError, Line
 from nertz.gateway.socket.session import Session
 from nertz.wire.encodings import JSON, MSGPACK, Data
+from nertz.wire.frames import Close
 
 router = APIRouter()
 
@@ -36,18 +38,18 @@ class _Transport:
 
 
 @router.websocket("/ws/tables/{table}")
-async def table_socket(socket: WebSocket, table: str, gateway: Gateway) -> None:
+async def table_socket(socket: WebSocket, table: str, gateway: Gateway, allowance: Allowed) -> None:
+    protocol: protocols.Socket = socket.scope["extensions"][protocols.EXTENSION]["protocol"]
+    protocol.bytes_allowed = allowance.own_bucket(limits.FLOOD_BYTES)
     encoding = MSGPACK if MSGPACK.subprotocol in socket.scope["subprotocols"] else JSON
-    await socket.accept(encoding.subprotocol)
-    bucket = gateway.limits.for_socket(address_of(socket))
-    line = Line(_Transport(socket), encoding, bucket, gateway.store.clock)
-    session = Session(gateway, line, table, socket.cookies.get(COOKIE) or None)
+    line = Line(_Transport(socket), encoding, allowance)
     try:
-        await session.run()
-    except HangUpError:
+        await socket.accept(encoding.subprotocol)
+        await Session(gateway, line, table, socket.cookies.get(COOKIE) or None).run()
+    except (HangUpError, WebSocketDisconnect):
         pass
     except CloseError as close:
+        if close.code is Close.FLOOD:
+            protocol.drop(close.code)
         with contextlib.suppress(*_GONE):
             await socket.close(close.code, close.code.name.lower())
-    finally:
-        await session.say_goodbye()

@@ -1,9 +1,13 @@
 """One socket at one table, from its hello to its close."""
 
 import asyncio
+import contextlib
 import hashlib
 from typing import NoReturn
 
+from nertz.gateway import limits
+from nertz.gateway.guessing import count_a_look
+from nertz.gateway.limits import LimitError
 from nertz.gateway.parts import Parts
 from nertz.gateway.socket.audience import News
 from nertz.gateway.socket.greeting import Greeting, encoded_view
@@ -11,19 +15,19 @@ from nertz.gateway.socket.line import CloseError, Line
 from nertz.gateway.socket.outbox import Outbox
 from nertz.process.tasks import first_of
 from nertz.rules import events
-from nertz.rules.inputs import Connect, Disconnect, Input, Sender, Sent
+from nertz.rules.inputs import Connect, Input, Sender, Sent
 from nertz.rules.intents import Intent, Sit
 from nertz.rules.refusals import refuse
 from nertz.rules.seating import seat_for
-from nertz.store.connection import StoreError
+from nertz.store.errors import BacklogError, StoppedError, StoreError
 from nertz.store.feed import Feed
 from nertz.store.ids import read_table_id
 from nertz.store.players import Player
+from nertz.store.url import Address
 from nertz.wire.frames import Close, ErrorFrame, Hello
 
 HELLO_S_MAX = 10
 WELCOME_S_MAX = 10
-RETRY_S = 0.5
 
 
 class Session:
@@ -35,36 +39,58 @@ class Session:
         self._outbox = Outbox()
         self._sender: Sender | None = None
         self._feed: Feed | None = None
-        self._greeting: asyncio.Future[Greeting] = asyncio.get_running_loop().create_future()
+        self._greeting: asyncio.Future[Greeting | Close] = (
+            asyncio.get_running_loop().create_future()
+        )
         self._seat: int | None = None
         """The seat for which this is the socket that counts."""
         self._sit_id = 0
         """The id of the last `sit` that was let through."""
-        self._has_appended = False
+        self._sent_id = 0
+        self._sent_to: Address | None = None
+        """The server that took the last thing that this socket appended."""
 
     async def run(self) -> NoReturn:
-        """Raises CloseError or HangUpError. Either way, `say_goodbye` must follow."""
+        """Raises CloseError or HangUpError."""
         try:
-            hello = await self._receive_hello()
-            self._sender = await self._identify(hello)
-            if self._table is None:
-                raise CloseError(Close.NO_TABLE)
-            async with self._parts.audiences.joined(self._table, self) as feed:
-                if feed is None:
-                    raise CloseError(Close.NO_TABLE)
-                await self._greet(feed, hello.cursor)
-                await first_of(self._outbox.drain_into(self._line), self._take_intents(feed))
+            await self._converse()
+        except LimitError as error:
+            await self._line.send(ErrorFrame("rate_limited", str(error)))
+            raise CloseError(Close.TRY_LATER) from None
+        except StoppedError:
+            raise CloseError(Close.TABLE_CLOSED) from None
         except (StoreError, TimeoutError):
             raise CloseError(Close.TRY_LATER) from None
+        finally:
+            if self._sent_to and self._table and self._sender:
+                self._parts.goodbyes.add(self._table, self._sender.socket)
 
-    async def say_goodbye(self) -> None:
-        """Tells the table that this socket is gone, however long the store takes to listen."""
-        while self._has_appended and self._sender:
-            try:
-                await self._append(Disconnect(self._sender.socket))
-                return
-            except StoreError:
-                await asyncio.sleep(RETRY_S)
+    async def _converse(self) -> NoReturn:
+        allowance = self._line.allowance
+        allowance.spend(limits.REQUESTS)
+        async with contextlib.AsyncExitStack() as held:
+            held.enter_context(allowance.holding(limits.SOCKETS))
+            hello = await self._receive_hello()
+            if self._parts.pulse.is_lapsed:
+                raise CloseError(Close.TRY_LATER)
+            self._sender = await self._identify(hello)
+            player = self._sender.player if self._sender else None
+            if player:
+                allowance.spend(limits.HELLOS_OF_A_PLAYER, player)
+                held.enter_context(allowance.holding(limits.SOCKETS_OF_A_PLAYER, player))
+
+            feed = await held.enter_async_context(
+                self._parts.audiences.joined(self._table, self, allowance)
+            )
+            count_a_look(allowance, feed.table.view if feed else None, player)
+            if feed is None:
+                raise CloseError(Close.NO_TABLE)
+            if not self._is_seated(feed):
+                watchers = limits.WATCHERS_WITH_A_NAME if player else limits.WATCHERS
+                held.enter_context(allowance.holding(watchers, self._table))
+
+            await self._greet(feed, hello.cursor)
+            await first_of(self._outbox.drain_into(self._line), self._take_intents(feed))
 
     def hear(self, news: News) -> None:
         feed = self._feed
@@ -82,10 +108,19 @@ class Session:
         if not is_greeted and (self._seat is not None or not self._is_seated(feed)):
             self._greeting.set_result(self._greeting_now(feed))
 
-    def lose_feed(self) -> None:
-        self._outbox.close(Close.RECONNECT)
+    def check_what_was_sent(self) -> None:
+        """A primary that is replaced can take intents with it. Only the client has them still."""
+        if not (self._sent_to and self._table and self._sender and self._feed):
+            return
+        is_judged = self._sent_id <= self._feed.table.ledger.last_id(self._sender.player)
+        has_moved = self._sent_to != self._parts.store.intents.server_for(self._table)
+        if has_moved and not (is_judged and self._greeting.done()):
+            self.dismiss(Close.RECONNECT)
+
+    def dismiss(self, code: Close) -> None:
+        self._outbox.close(code)
         if self._feed and not self._greeting.done():
-            self._greeting.set_exception(CloseError(Close.RECONNECT))
+            self._greeting.set_result(code)
 
     async def _receive_hello(self) -> Hello:
         try:
@@ -107,8 +142,10 @@ class Session:
         return Sender(player.id, player.name, player.bot, socket, _client_name(player, hello))
 
     async def _greet(self, feed: Feed, cursor: str | None) -> None:
-        if feed.is_lost or feed.table.view.closed:
-            raise CloseError(Close.RECONNECT if feed.is_lost else Close.TABLE_CLOSED)
+        if feed.table.view.closed:
+            raise CloseError(Close.TABLE_CLOSED)
+        if feed.is_lost or self._outbox.close_code:
+            raise CloseError(Close.RECONNECT)
         self._feed = feed
         if self._sender and self._is_seated(feed):
             # Judged in the table's order, so that nothing sent earlier can land after `welcome`.
@@ -117,6 +154,8 @@ class Session:
             self._greeting.set_result(self._greeting_now(feed))
         async with asyncio.timeout(WELCOME_S_MAX):
             greeting = await self._greeting
+        if isinstance(greeting, Close):
+            raise CloseError(greeting)
         await greeting.send(self._parts.store.logs, cursor)
 
     def _greeting_now(self, feed: Feed) -> Greeting:
@@ -171,8 +210,19 @@ class Session:
 
     async def _append(self, arrival: Input) -> None:
         assert self._table is not None
-        self._has_appended = True
-        await self._parts.store.intents.append(self._table, arrival)
+        self.check_what_was_sent()
+        if self._outbox.close_code:
+            return
+        intents, sent_to = self._parts.store.intents, self._sent_to
+        self._sent_to = intents.server_for(self._table)
+        self._sent_id = arrival.intent.id if isinstance(arrival, Sent) else 0
+        try:
+            await intents.append(self._table, arrival)
+        except BacklogError:
+            # No goodbye for a hello that was refused, or a full backlog would go on growing.
+            self._sent_to = sent_to
+            await self._line.send(ErrorFrame("busy", "The site is too busy. Reconnecting."))
+            raise
 
 
 def _client_name(player: Player, hello: Hello) -> str | None:

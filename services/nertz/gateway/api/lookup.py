@@ -1,0 +1,29 @@
+"""The table that a route's address names."""
+
+from typing import Annotated
+
+from fastapi import Depends
+
+from nertz.gateway.api.identity import Visitor
+from nertz.gateway.api.problems import ProblemError
+from nertz.gateway.guessing import count_a_look
+from nertz.gateway.parts import Allowed, Gateway
+from nertz.store.ids import read_table_id
+from nertz.store.log import Loaded
+
+
+async def find_table(
+    table: str, visitor: Visitor, gateway: Gateway, allowance: Allowed
+) -> Loaded | None:
+    table_id = read_table_id(table)
+    loaded = await gateway.store.logs.load(table_id) if table_id else None
+    allowance.charge_for(loaded.events_read if loaded else 0)
+    count_a_look(allowance, loaded.table.view if loaded else None, visitor.id if visitor else None)
+    return loaded
+
+
+FoundTable = Annotated[Loaded | None, Depends(find_table)]
+
+
+def no_table() -> ProblemError:
+    return ProblemError(404, "no_table", "There is no such table. Check the link.")

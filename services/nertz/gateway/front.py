@@ -1,0 +1,75 @@
+"""What every request and socket must pass before it reaches a route."""
+
+import asyncio
+from urllib.parse import urlsplit
+
+from starlette.requests import HTTPConnection
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from nertz.gateway import limits
+from nertz.gateway.api.problems import ProblemError, answer_problem
+from nertz.gateway.limits import LimitError
+from nertz.gateway.parts import Parts, allowance_of
+from nertz.wire.bodies import BODY_BYTES_MAX, BODY_DEPTH_MAX, depth_of
+
+BODY_S_MAX = 10
+
+_FREE_ROUTES = ("/static/", "/healthz", "/readyz")
+
+
+class Front:
+    def __init__(self, app: ASGIApp, parts: Parts) -> None:
+        self._app = app
+        self._parts = parts
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        request = HTTPConnection(scope)
+        try:
+            self._check_origin(request)
+            if scope["type"] == "http":
+                if not scope["path"].startswith(_FREE_ROUTES):
+                    allowance_of(request, self._parts).spend(limits.REQUESTS)
+                receive = await _with_body_read(receive)
+        except (ProblemError, LimitError) as error:
+            await answer_problem(error)(scope, receive, send)
+            return
+        await self._app(scope, receive, send)
+
+    def _check_origin(self, request: HTTPConnection) -> None:
+        """A page of another site must not act with the cookie of someone who is looking at it."""
+        origin = request.headers.get("origin", "").lower()
+        if not origin or request.scope.get("method") in ("GET", "HEAD"):
+            return
+        # A page cannot set these headers on a request to another site.
+        hosts = ",".join(request.headers.get(name, "") for name in ("host", "x-forwarded-host"))
+        own = {host.strip() for host in hosts.lower().split(",")} - {""}
+        try:
+            parts = urlsplit(origin)
+        except ValueError:
+            parts = urlsplit("")
+        # The bare name too, since some proxies pass the host on without its port.
+        if origin not in self._parts.links and not own & {parts.netloc, parts.hostname}:
+            message = "That came from another site's page. Behind a proxy, set --public-url."
+            raise ProblemError(403, "bad_origin", message)
+
+
+async def _with_body_read(receive: Receive) -> Receive:
+    body, has_more = b"", True
+    try:
+        async with asyncio.timeout(BODY_S_MAX):
+            while has_more and len(body) <= BODY_BYTES_MAX:
+                message = await receive()
+                body, has_more = body + message.get("body", b""), message.get("more_body", False)
+    except TimeoutError:
+        raise ProblemError(408, "too_slow", f"A body must arrive in {BODY_S_MAX} s.") from None
+    if len(body) > BODY_BYTES_MAX:
+        raise ProblemError(413, "too_large", f"A body has at most {BODY_BYTES_MAX} bytes.")
+    if depth_of(body) > BODY_DEPTH_MAX:
+        raise ProblemError(400, "bad_request", f"A body nests at most {BODY_DEPTH_MAX} deep.")
+
+    unread: list[Message] = [{"type": "http.request", "body": body}]
+
+    async def receive_again() -> Message:
+        return unread.pop() if unread else await receive()
+
+    return receive_again

@@ -1,0 +1,115 @@
+"""Opens the store at a URL, if it is one that can be trusted with games."""
+
+import asyncio
+import contextlib
+from collections.abc import AsyncIterator
+
+from redis.exceptions import AuthenticationError, NoPermissionError
+
+from nertz.process.clock import Clock
+from nertz.process.errors import OperatorError
+from nertz.process.tasks import in_background
+from nertz.store.connection import CALL_S_MAX, Connection
+from nertz.store.errors import StoreError, as_store_error
+from nertz.store.ids import DEFAULT_PARTITIONS
+from nertz.store.nodes import Nodes
+from nertz.store.site import Store
+from nertz.store.topology import Cluster, Sentinels, Topology
+from nertz.store.url import Address, StoreUrl, read_url, without_passwords
+
+OLDEST_VERSION = 7
+ACL = "~nertz:* &nertz:* +@all -@dangerous +info"
+
+Info = dict[str, str]
+
+
+@contextlib.asynccontextmanager
+async def open_store(
+    url: str, clock: Clock | None = None, *, replicas: int = 0, partitions: int = DEFAULT_PARTITIONS
+) -> AsyncIterator[Store]:
+    """Raises OperatorError if the store will not do. One that is full or loading will."""
+    shown = without_passwords(url)
+    try:
+        read = read_url(url)
+    except ValueError as error:
+        raise OperatorError(f"{shown} is not a store's URL: {error}.") from None
+
+    async with contextlib.AsyncExitStack() as stack:
+        nodes = Nodes(read.options)
+        stack.push_async_callback(nodes.close)
+        try:
+            topology = await _topology(nodes, read)
+            stack.push_async_callback(topology.close)
+            await topology.refresh()
+            for info in await _ask_primaries(nodes, topology):
+                if fault := _fault(info, read):
+                    raise OperatorError(f"The store at {shown} {fault}.")
+            store = Store(Connection(nodes, topology, replicas), clock or Clock(), partitions)
+            await _check_permissions(store)
+        except StoreError as error:
+            raise OperatorError(f"The store at {shown} {_trouble(error, read)}.") from None
+        stack.push_async_callback(store.announcements.close)
+        await stack.enter_async_context(in_background(topology.watch()))
+        yield store
+
+
+async def _topology(nodes: Nodes, url: StoreUrl) -> Topology:
+    if url.sentinel_name:
+        return Sentinels(Nodes(url.sentinel_options or {}), url.addresses, url.sentinel_name)
+    if url.is_cluster or (await _info(nodes, url.addresses[0])).get("cluster_enabled") == "1":
+        return Cluster(nodes, url.addresses)
+    return Topology(url.addresses[0])
+
+
+async def _ask_primaries(nodes: Nodes, topology: Topology) -> list[Info]:
+    """What each says of itself. One shard that is failing over does not stop a start."""
+    asks = [_info(nodes, address) for address in topology.primaries()]
+    answers = await asyncio.gather(*asks, return_exceptions=True)
+    infos = [answer for answer in answers if not isinstance(answer, BaseException)]
+    if not infos and isinstance(answers[0], BaseException):
+        raise answers[0]
+    return infos
+
+
+async def _info(nodes: Nodes, address: Address) -> Info:
+    async with as_store_error(CALL_S_MAX):
+        [text] = await nodes.exchange(address, ["INFO"])
+    return {
+        key: value for key, _, value in (row.partition(":") for row in text.decode().splitlines())
+    }
+
+
+async def _check_permissions(store: Store) -> None:
+    try:
+        await store.leases.partition_count()
+    except StoreError as error:
+        if isinstance(error.__cause__, NoPermissionError):
+            raise
+
+
+def _fault(info: Info, url: StoreUrl) -> str | None:
+    version = info.get("redis_version", "0")
+    if int(version.split(".")[0]) < OLDEST_VERSION:
+        return (
+            f"is Redis {version}, which is too old: use Redis {OLDEST_VERSION} or later, or Valkey"
+        )
+    if (policy := info.get("maxmemory_policy", "noeviction")) != "noeviction":
+        return f"may evict games ({policy}): set its maxmemory-policy to noeviction"
+    if "sentinel_masters" in info:
+        return "is a Sentinel: give --redis-url as redis+sentinel://HOST:PORT/NAME"
+    is_alone = not url.sentinel_name and info.get("cluster_enabled") != "1"
+    if is_alone and info.get("role") == "slave":
+        return "is a replica: point --redis-url at its primary"
+    return None
+
+
+def _trouble(error: StoreError, url: StoreUrl) -> str:
+    if isinstance(error.__cause__, AuthenticationError):
+        of_sentinels = ", and the Sentinels' as ?sentinel_password=" if url.sentinel_name else ""
+        return (
+            "refused the name and password: put the right ones in --redis-url, "
+            f"as in redis://USER:PASSWORD@HOST:PORT{of_sentinels}"
+        )
+    if isinstance(error.__cause__, NoPermissionError):
+        return f"does not let this user do enough: give it the rules {ACL}"
+    return f"cannot be reached ({str(error).rstrip('. ')}): start it, or correct --redis-url"

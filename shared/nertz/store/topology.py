@@ -1,0 +1,157 @@
+"""Which server holds a key: the only one, the primary that Sentinels name, or a Cluster's.
+
+redis-py's own Sentinel and Cluster clients are not used. They cannot follow a script with WAIT on
+the same connection, and they stay with an old primary for as long as it keeps its sockets open.
+"""
+
+import asyncio
+import contextlib
+import random
+import time
+from typing import NamedTuple
+
+from redis.crc import key_slot
+
+from nertz.process.tasks import cancel_all
+from nertz.store.errors import StoreError, as_store_error
+from nertz.store.nodes import Nodes, as_dict
+from nertz.store.url import Address
+
+REFRESH_S = 0.5
+ASK_S_MAX = 1
+
+
+class Topology:
+    """One server."""
+
+    def __init__(self, address: Address) -> None:
+        self._primary = address
+
+    def address_of(self, key: str) -> Address:
+        return self._primary
+
+    def primaries(self) -> set[Address]:
+        return {self._primary}
+
+    def moved(self, slot: int, address: Address) -> None:
+        """A server has said where a slot is now."""
+
+    async def vouch_for(self, address: Address) -> None:
+        """Raises StoreError if a write to that server may be lost, though replicas hold it."""
+
+    async def refresh(self) -> None:
+        pass
+
+    async def watch(self) -> None:
+        while True:
+            await asyncio.sleep(REFRESH_S)
+            with contextlib.suppress(StoreError):
+                await self.refresh()
+
+    async def close(self) -> None:
+        pass
+
+
+class _Opinion(NamedTuple):
+    epoch: int
+    primary: Address
+    being_replaced: Address | None
+
+
+class Sentinels(Topology):
+    # A Sentinel takes at least two of its 100 ms ticks from starting a failover to promoting.
+    FRESH_S = 0.1
+    STRAGGLER_S = 0.05
+
+    def __init__(self, sentinels: Nodes, addresses: list[Address], name: str) -> None:
+        super().__init__(addresses[0])
+        self._sentinels, self._addresses, self._name = sentinels, addresses, name
+        self._epoch = -1
+        self._being_replaced: set[Address | None] = set()
+        self._asked_at_s = 0.0
+        self._asking = asyncio.Lock()
+
+    async def vouch_for(self, address: Address) -> None:
+        # In a failover the old primary takes writes, and keeps the replicas that were not chosen.
+        await self.refresh()
+        if address != self._primary or address in self._being_replaced:
+            raise StoreError("its primary is being replaced")
+
+    async def refresh(self) -> None:
+        wanted_at_s = time.monotonic()
+        async with self._asking:
+            if wanted_at_s - self._asked_at_s < self.FRESH_S:
+                return
+            asked_at_s, opinions = time.monotonic(), await self._ask_all()
+            self._asked_at_s = asked_at_s
+        self._being_replaced = {opinion.being_replaced for opinion in opinions}
+        newest = max(opinions, key=lambda opinion: opinion.epoch)
+        # The Sentinel that leads a failover knows its result first, and may be slow to answer next.
+        if newest.epoch >= self._epoch or len(opinions) == len(self._addresses):
+            self._epoch, self._primary = newest.epoch, newest.primary
+
+    async def close(self) -> None:
+        await self._sentinels.close()
+
+    async def _ask_all(self) -> list[_Opinion]:
+        asks = [asyncio.create_task(self._ask(address)) for address in self._addresses]
+        try:
+            for answer in asyncio.as_completed(asks):
+                with contextlib.suppress(StoreError):
+                    await answer
+                    await asyncio.wait(asks, timeout=self.STRAGGLER_S)
+                    break
+            opinions = [ask.result() for ask in asks if ask.done() and not ask.exception()]
+            return opinions or [asks[0].result()]
+        finally:
+            await cancel_all(asks)
+
+    async def _ask(self, sentinel: Address) -> _Opinion:
+        async with as_store_error(ASK_S_MAX):
+            fields, (host, port) = await self._sentinels.exchange(
+                sentinel,
+                ("SENTINEL", "MASTER", self._name),
+                ("SENTINEL", "GET-MASTER-ADDR-BY-NAME", self._name),
+            )
+        known = as_dict(fields)
+        old = (known[b"ip"].decode(), int(known[b"port"]))
+        is_failing_over = b"failover_in_progress" in known[b"flags"]
+        epoch = int(known[b"config-epoch"])
+        return _Opinion(epoch, (host.decode(), int(port)), old if is_failing_over else None)
+
+
+class Cluster(Topology):
+    SLOTS = 16384
+
+    def __init__(self, nodes: Nodes, addresses: list[Address]) -> None:
+        super().__init__(addresses[0])
+        self._nodes, self._seeds = nodes, addresses
+        self._known: set[Address] = set()
+        self._owners = [addresses[0]] * self.SLOTS
+
+    def address_of(self, key: str) -> Address:
+        return self._owners[key_slot(key.encode())]
+
+    def primaries(self) -> set[Address]:
+        return set(self._owners)
+
+    def moved(self, slot: int, address: Address) -> None:
+        self._owners[slot] = address
+
+    async def refresh(self) -> None:
+        """Asks the nodes in turn until one answers. If it is out of date, MOVED puts that right."""
+        *others, last = random.sample(nodes := sorted({*self._seeds, *self._known}), len(nodes))
+        for address in others:
+            with contextlib.suppress(StoreError):
+                return await self._ask(address)
+        return await self._ask(last)
+
+    async def _ask(self, asked: Address) -> None:
+        async with as_store_error(ASK_S_MAX):
+            [ranges] = await self._nodes.exchange(asked, ("CLUSTER", "SLOTS"))
+        self._known = set()
+        for first, last, *holders in ranges:
+            # A node that does not know its own name gives none.
+            addresses = [((host or b"").decode() or asked[0], port) for host, port, *_ in holders]
+            self._owners[first : last + 1] = [addresses[0]] * (last + 1 - first)
+            self._known.update(addresses)
