@@ -2,11 +2,13 @@ import pytest
 import redis
 from hypothesis import settings
 
-from nertz.store.site import open_store
+from nertz.store.opening import open_store
+from tests.support.every_store import Server
 from tests.support.processes import Processes
+from tests.support.rigs import ClusterRig, SentinelRig
 from tests.support.site import running_site
 from tests.support.stepped import HandClock, Stepped
-from tests.support.stores import cluster_store, single_store
+from tests.support.stores import single_store
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -20,32 +22,39 @@ def single_server(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def cluster_server(tmp_path_factory):
-    with cluster_store(tmp_path_factory.mktemp("cluster")) as url:
-        yield url
+    """One node that holds every slot, and refuses cross-slot commands as a large Cluster does."""
+    with ClusterRig(tmp_path_factory.mktemp("cluster"), shards=1, replicas=0) as rig:
+        yield rig.url
+
+
+@pytest.fixture(scope="session")
+def sentinel_rig(tmp_path_factory):
+    with SentinelRig(tmp_path_factory.mktemp("sentinel"), down_after_ms=60_000) as rig:
+        yield rig
 
 
 @pytest.fixture
 def server(single_server):
-    """The store's URL. A test or a folder overrides this to run on other kinds of server."""
-    return single_server
+    """A test or a folder overrides this to run on other kinds of store."""
+    return Server(single_server, primary_url=single_server)
 
 
 @pytest.fixture
 def raw(server):
     """A plain client of the store, which has just been emptied."""
-    with redis.Redis.from_url(server.replace("+cluster", ""), protocol=2) as client:
+    with redis.Redis.from_url(server.primary_url, protocol=2) as client:
         client.flushall()
         yield client
 
 
 @pytest.fixture
 def store_url(server, raw):
-    return server
+    return server.url
 
 
 @pytest.fixture
-async def store(store_url):
-    async with open_store(store_url) as opened:
+async def store(store_url, server):
+    async with open_store(store_url, replicas=server.replicas) as opened:
         yield opened
 
 
@@ -56,8 +65,8 @@ async def site(store_url):
 
 
 @pytest.fixture
-async def stepped(store_url, raw):
-    async with open_store(store_url, HandClock()) as opened:
+async def stepped(store_url, server, raw):
+    async with open_store(store_url, HandClock(), replicas=server.replicas) as opened:
         yield await Stepped(opened, raw).start()
 
 

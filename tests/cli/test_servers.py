@@ -10,12 +10,13 @@ from websockets.exceptions import ConnectionClosed
 
 from nertz.cli import door
 from nertz.process.errors import OperatorError
-from nertz.store import connection
-from nertz.store.site import open_store
+from nertz.store import opening
+from nertz.store.opening import open_store
+from nertz.store.topology import Cluster
 from tests.embedded.rig import is_running
 from tests.support.decks import stacked
 from tests.support.processes import nertz
-from tests.support.site import Site, running_site
+from tests.support.site import Site, bearer, running_site
 from tests.support.stores import free_ports
 from tests.support.waiting import eventually
 
@@ -133,6 +134,8 @@ def test_a_locked_folder_gets_one_sentence(processes, tmp_path):
         ("projector --redis-url 127.0.0.1:{port}", "not a store's URL"),
         ("gateway --port 0", "needs a store: pass --redis-url"),
         ("serve --public-url nertz.example", "--public-url must be like"),
+        ("serve --replicas 1", "leave out --replicas"),
+        ("bots --redis-url redis+sentinel://127.0.0.1:{port}/games", "cannot be reached"),
         ("serve --trusted-clients everyone", "--trusted-clients must be like"),
     ],
 )
@@ -150,9 +153,19 @@ def test_a_store_that_may_evict_gets_one_sentence(store_url, raw):
     assert "set its maxmemory-policy to noeviction" in said
 
 
-def test_a_clusters_node_under_a_plain_url_gets_one_sentence(cluster_server):
-    url = cluster_server.replace("+cluster", "")
-    assert "redis+cluster://" in one_sentence(nertz("bots", "--redis-url", url))
+async def test_a_clusters_node_under_a_plain_url_is_taken_for_the_cluster(cluster_server):
+    async with open_store(cluster_server.replace("+cluster", "")) as store:
+        assert isinstance(store._connection._topology, Cluster)
+
+
+def test_a_sentinel_or_a_replica_under_a_plain_url_gets_one_sentence(sentinel_rig):
+    for node, advice in (
+        (sentinel_rig.sentinels[0], "+sentinel://"),
+        (sentinel_rig.nodes[1], "replica"),
+    ):
+        assert advice in one_sentence(
+            nertz("bots", "--redis-url", f"redis://127.0.0.1:{node.port}")
+        )
 
 
 def test_a_wrong_password_gets_one_sentence(cluster_server):
@@ -161,12 +174,12 @@ def test_a_wrong_password_gets_one_sentence(cluster_server):
 
 
 async def test_a_store_that_is_too_old_is_refused(store_url, monkeypatch):
-    info = connection.Connection.info
+    info = opening._info
 
-    async def as_version_6(self):
-        return [server | {"redis_version": "6.2.14"} for server in await info(self)]
+    async def as_version_6(*server):
+        return await info(*server) | {"redis_version": "6.2.14"}
 
-    monkeypatch.setattr(connection.Connection, "info", as_version_6)
+    monkeypatch.setattr(opening, "_info", as_version_6)
     with pytest.raises(OperatorError, match=r"Redis 6\.2\.14, which is too old: use Redis 7"):
         async with open_store(store_url):
             pass
@@ -181,3 +194,18 @@ async def test_lan_puts_the_home_networks_address_in_links(store_url, monkeypatc
 
     assert opened["url"] == f"http://192.168.1.5:{port}/t/{opened['table']}"
     assert opened["url"] in page.text
+
+
+async def test_a_token_is_in_no_file_and_no_output(processes, tmp_path):
+    server = serve(processes, tmp_path)
+    async with Site([server.url]) as site:
+        [ana] = await site.seat(await site.table(), "Ana")
+        token = ana.guest["token"]
+        await ana.connection.send(f'{{"type": "hello", "token": "{token}"')
+        await ana.frame("error")
+        await site.http.post(f"/api/tables?token={token}", content=token, headers=bearer(ana.guest))
+        _, errors = await asyncio.to_thread(server.stop)
+
+    written = b"".join(file.read_bytes() for file in tmp_path.rglob("*") if file.is_file())
+    assert ana.guest["player"].encode() in written
+    assert token not in written.decode(errors="replace") + errors + server.rest

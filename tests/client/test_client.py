@@ -74,7 +74,7 @@ async def test_a_socket_that_goes_quiet_is_given_up(site, monkeypatch):
 
 
 async def test_the_client_slows_down_for_a_rate_limit(store_url, monkeypatch):
-    monkeypatch.setattr(limits, "FRAMES", limits.Rate(burst=4, per_s=10))
+    monkeypatch.setattr(limits, "FRAMES", limits.FRAMES._replace(burst=4, per_s=10))
     async with running_site(store_url, trusted="") as site, in_a_hand(site, site.url) as (table, _):
         assert [(await table.send(client.Flip())).count for _ in range(6)] == [3] * 6
         assert table.view.seat(0).waste.count == 18

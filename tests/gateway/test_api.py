@@ -158,7 +158,7 @@ async def test_a_private_match_is_listed_only_to_those_who_played_in_it(site, is
 
 
 async def test_past_a_rate_limit_an_address_is_told_so_unless_it_is_trusted(store_url, monkeypatch):
-    monkeypatch.setattr(limits, "GUESTS", limits.Rate(burst=2, per_s=0))
+    monkeypatch.setattr(limits, "GUESTS", limits.GUESTS._replace(burst=2, per_s=0))
     for trusted, third in (("10.0.0.0/8", 429), ("10.0.0.0/8, 127.0.0.1", 201)):
         async with running_site(store_url, ["gateway"], trusted=trusted) as site:
             answers = [await site.http.post("/api/guests", json={"name": "a"}) for _ in range(3)]

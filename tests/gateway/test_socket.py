@@ -137,7 +137,7 @@ async def test_hello_comes_first_and_soon(site, monkeypatch):
     assert (await socket.do("flip"))["code"] == "no_hello"
 
     monkeypatch.setattr(session, "HELLO_S_MAX", 0.05)
-    assert await (await site.open("0000000000")).close_code() == 1008
+    assert await (await site.open("0000000000")).close_code() == 4408
 
 
 async def test_watchers_cannot_write_to_the_log(site):
@@ -216,7 +216,7 @@ async def test_an_oversized_frame_closes_its_own_socket_only(site):
 
 
 async def test_frames_past_the_rate_are_turned_away(store_url, monkeypatch):
-    monkeypatch.setattr(limits, "FRAMES", limits.Rate(burst=3, per_s=0))
+    monkeypatch.setattr(limits, "FRAMES", limits.FRAMES._replace(burst=3, per_s=0))
     async with running_site(store_url, trusted="") as site:
         [ana] = await site.seat(await site.table(), "Ana")
         assert (await ana.do("ready"))["type"] == "readied"

@@ -2,7 +2,7 @@ import pytest
 
 from nertz.rules.intents import Flip, Leave, Move, Sit, Start
 from nertz.store import keys, lobby
-from nertz.store.tail import FencedError
+from nertz.store.errors import FencedError
 from tests.support.decks import stacked
 from tests.support.game import kinds
 

@@ -1,3 +1,6 @@
+import pytest
+
+from nertz.rules import match
 from nertz.rules.intents import AddBot, Free, Leave, Ready, Sit, Start
 from tests.support.decks import stacked
 from tests.support.game import EAST, NORTH, SOUTH, Game, kinds
@@ -117,3 +120,13 @@ def test_the_host_adds_bots_from_the_last_seat_and_frees_them():
     assert game.send("east", Free, 2)[0].code == "not_host"
     assert [game.send("south", Free, seat)[0].code for seat in (EAST, 7)] == ["cannot_free"] * 2
     assert kinds(game.send("south", Free, 2)) == ["left"]
+
+
+@pytest.mark.parametrize(("limit", "number"), [("HANDS_MAX", 2), ("EVENTS_MAX", 8)])
+def test_a_match_that_goes_on_too_long_ends_with_no_winner(monkeypatch, limit, number):
+    monkeypatch.setattr(match, limit, number)
+    game = Game(target=5, **ONE_ACE).sit("south", "east")
+    win_a_hand(game, "south")
+    assert game.view.phase == "between"
+    win_a_hand(game, "east")
+    assert (game.view.phase, game.last[-1].winner) == ("waiting", None)

@@ -1,11 +1,18 @@
+import re
+
+import pytest
+
+from nertz.process.tasks import in_background
 from nertz.rules import hand
 from nertz.rules.inputs import Disconnect
-from nertz.rules.intents import Flip, Move, Pause, Resume, SayStuck, Sit
+from nertz.rules.intents import Flip, Move, Pause, Resume, SayStuck, Sit, Start
 from nertz.rules.timers import DAY_MS
 from nertz.store import keys
+from nertz.store.errors import StoppedError
 from nertz.store.tail import BATCH_MAX
 from tests.support.decks import stacked
 from tests.support.game import kinds
+from tests.support.waiting import eventually
 
 
 async def test_intents_are_judged_in_arrival_order_and_stamped_as_they_arrived(stepped, raw):
@@ -84,6 +91,7 @@ async def test_short_timers_start_afresh_after_a_takeover(stepped):
     stepped.store.clock.seconds += 300
 
     stepped.sequencer = await stepped.new_sequencer()
+    await stepped.settle()
     await stepped.settle(after_s=19)
     assert not (await stepped.view(table)).seat(1).away
     await stepped.settle(after_s=2)
@@ -128,21 +136,88 @@ async def test_an_intent_for_no_table_writes_nothing(stepped, raw):
     assert not raw.exists(keys.log("0000000000"))
 
 
-async def test_a_bug_that_one_table_trips_stops_no_other(stepped, monkeypatch, caplog):
-    unlucky, other = await stepped.playing(), await stepped.playing()
+async def test_after_a_takeover_players_have_time_to_reconnect_however_short_away_s_is(stepped):
+    table = await stepped.playing(away_s=1)
+    await stepped.store.intents.append(table, Disconnect("g.bo"))
+
+    stepped.sequencer = await stepped.new_sequencer()
+    await stepped.settle()
+    await stepped.settle(after_s=7)
+    assert not (await stepped.view(table)).seat(1).away
+    await stepped.settle(after_s=2)
+    assert (await stepped.view(table)).seat(1).away
+
+
+async def test_a_hitch_too_short_to_cost_the_lease_is_not_the_players_time_either(stepped):
+    table = await stepped.open(stall_s=1)
+
+    async with in_background(stepped.sequencer.run()):
+        for who, kind in (
+            ("ana", Sit),
+            ("bo", Sit),
+            ("ana", Start),
+            ("ana", SayStuck),
+            ("bo", Flip),
+        ):
+            await stepped.send(table, who, kind)
+        await eventually(lambda: kinds(stepped.events(table))[-1] == "flipped")
+        stepped.store.clock.seconds += 1.9
+        for flips in (2, 3):
+            await stepped.send(table, "bo", Flip)
+            await eventually(lambda n=flips: kinds(stepped.events(table)).count("flipped") == n)
+
+    assert "shifted" not in kinds(stepped.events(table))
+
+
+async def test_a_table_whose_rules_raise_is_set_aside_until_its_key_is_deleted(
+    stepped, raw, monkeypatch, caplog
+):
+    unlucky, other = await stepped.playing(bots=["easy"]), await stepped.playing()
     play = hand.play
 
     def faulty(table, *rest):
         yield from play(table, *rest)
-        assert table.view.table != unlucky
+        if table.view.table == unlucky:
+            raise KeyError("a bug")
 
     monkeypatch.setattr(hand, "play", faulty)
-    for table in (unlucky, other):
+    for table in (unlucky, other, unlucky):
         await stepped.send(table, "ana", Flip)
     await stepped.settle()
     monkeypatch.undo()
+
+    assert caplog.text.count(f"Table {unlucky} is set aside") == 1
+    assert (await stepped.view(other)).seat(0).waste.count == 3
+    assert await stepped.store.bot_tables(0) == set()
+    with pytest.raises(StoppedError):
+        await stepped.view(unlucky)
+
+    raw.delete(re.search(r"delete the key (\S+)", caplog.text)[1])
     await stepped.send(unlucky, "ana", Flip)
     await stepped.settle()
+    assert (await stepped.view(unlucky)).seat(0).waste.count == 3
+    assert await stepped.store.bot_tables(0) == {unlucky}
 
-    assert f"Table {unlucky} could not judge" in caplog.text
-    assert [(await stepped.view(t)).seat(0).waste.count for t in (unlucky, other)] == [3, 3]
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        lambda raw, log: raw.xadd(log, {"entry": b"\x01rubbish"}),
+        lambda raw, log: raw.xdel(log, "3-0"),
+        lambda raw, log: raw.xdel(log, "1-0"),
+        lambda raw, log: raw.set(log, "not a stream"),
+    ],
+    ids=["rubbish", "gap", "no checkpoint", "wrong type"],
+)
+async def test_a_table_whose_log_is_broken_is_set_aside(stepped, raw, damage):
+    broken, other = await stepped.playing(), await stepped.playing()
+    damage(raw, keys.log(broken))
+    raw.xadd(keys.intents(0), {"record": b"rubbish too"})
+    for table in (broken, other):
+        await stepped.send(table, "ana", Flip)
+
+    stepped.sequencer = await stepped.new_sequencer()
+    await stepped.settle()
+
+    assert raw.exists(keys.stop(broken))
+    assert (await stepped.view(other)).seat(0).waste.count == 3

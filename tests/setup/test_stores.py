@@ -1,7 +1,7 @@
 import pytest
 import redis
 
-from tests.support.stores import cluster_store, single_store
+from tests.support.stores import single_store
 
 
 def test_the_single_store_is_empty_and_syncs_each_write(tmp_path):
@@ -10,9 +10,8 @@ def test_the_single_store_is_empty_and_syncs_each_write(tmp_path):
         assert client.config_get("appendfsync") == {"appendfsync": "always"}
 
 
-def test_the_cluster_store_holds_every_slot_and_refuses_to_cross_them(tmp_path):
-    with cluster_store(tmp_path) as url, redis.from_url(url.replace("+cluster", "")) as client:
-        assert url.startswith("redis+cluster://127.0.0.1:")
+def test_the_cluster_store_holds_every_slot_and_refuses_to_cross_them(cluster_server):
+    with redis.from_url(cluster_server.replace("+cluster", "")) as client:
         assert all(client.set(key, 1) for key in "abcdefgh")
         with pytest.raises(redis.ResponseError, match="same slot"):
             client.mget("a", "b")

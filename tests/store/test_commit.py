@@ -3,8 +3,7 @@ import pytest
 from nertz.rules.inputs import Disconnect
 from nertz.rules.intents import Flip
 from nertz.store import intents, keys
-from nertz.store.connection import StoreError
-from nertz.store.tail import FencedError
+from nertz.store.errors import FencedError, StoreError
 
 
 def everything(raw):

@@ -1,8 +1,11 @@
 import asyncio
 
-from nertz.store import keys
+from nertz.process.tasks import in_background
+from nertz.store import keys, leases
+from nertz.store import runner as runner_module
 from nertz.store.leases import LEASE_MS
 from nertz.store.runner import LeaseRunner
+from tests.support.waiting import eventually
 
 
 async def idle(lease):
@@ -66,10 +69,36 @@ async def test_a_worker_that_fails_starts_afresh_under_a_new_token(store, caplog
         await idle(lease)
 
     runner = LeaseRunner(store.leases, "sequencer", fail)
-    await runner.step()
-    await runner.step()
-    await asyncio.sleep(0)
-    await runner.stop()
+    async with in_background(runner.run()):
+        await eventually(lambda: len(tokens) > 1)
 
-    assert len(set(tokens)) == 2
+    assert len(set(tokens)) == len(tokens)
     assert "The sequencer of partition 0 failed" in caplog.text
+
+
+async def test_a_handover_does_not_wait_for_a_lease_or_for_the_next_step(store, monkeypatch):
+    monkeypatch.setattr(leases, "LEASE_MS", 600_000)
+    monkeypatch.setattr(leases.Leases.heartbeat, "__defaults__", (600_000,))
+    monkeypatch.setattr(runner_module, "STEP_MS", 600_000)
+    staying, leaving = (LeaseRunner(store.leases, "sequencer", idle) for _ in range(2))
+
+    async with in_background(staying.run()):
+        await eventually(lambda: len(staying.held) == 4)
+        async with in_background(leaving.run()):
+            await eventually(lambda: len(leaving.held) == len(staying.held) == 2)
+        await eventually(lambda: len(staying.held) == 4)
+
+
+async def test_a_third_process_takes_only_its_share_and_moves_nothing_else(store):
+    runners = [LeaseRunner(store.leases, "bots", idle) for _ in range(3)]
+    for runner in runners[:2] * 3:
+        await runner.step()
+    before = [runner.held for runner in runners[:2]]
+
+    for runner in runners * 3:
+        await runner.step()
+
+    assert sorted(len(runner.held) for runner in runners) == [1, 1, 2]
+    assert all(runner.held <= held for runner, held in zip(runners, before, strict=False))
+    for runner in runners:
+        await runner.stop()

@@ -11,7 +11,7 @@ from websockets.exceptions import ConnectionClosed
 
 from nertz.cli.door import open_door
 from nertz.cli.wiring import ALL_ROLES, running
-from nertz.store.site import open_store
+from nertz.store.opening import open_store
 from tests.support.waiting import PATIENCE_S
 
 

@@ -1,0 +1,73 @@
+"""Two real processes of each role."""
+
+import asyncio
+import os
+import signal
+import sys
+from pathlib import Path
+
+from tests.support.node import lasting_port
+
+ROLES = ("gateway", "sequencer", "projector", "bots")
+
+# The real command, except that logs are never trimmed: the audit needs all of each.
+_NERTZ = (
+    "from nertz.store import milestones; milestones.CURSOR_GRACE_MS = 10**9; "
+    "from nertz.cli import main; main()"
+)
+
+
+class Service:
+    def __init__(self, role: str, settings: dict[str, str], log: Path) -> None:
+        self.role = role
+        self.port = lasting_port()
+        self.sockets = 0
+        self._settings = settings
+        self._log = log
+
+    async def start(self) -> None:
+        flags = ["--port", str(self.port)] if self.role == "gateway" else []
+        with self._log.open("ab") as log:
+            self._process = await asyncio.create_subprocess_exec(
+                *(sys.executable, "-c", _NERTZ, self.role, *flags),
+                stdout=asyncio.subprocess.PIPE,
+                stderr=log,
+                env=os.environ | self._settings,
+            )
+        assert self._process.stdout
+        if not await self._process.stdout.readline():
+            raise RuntimeError(f"A {self.role} did not start: see {self._log}.")
+
+    def send(self, number: signal.Signals) -> None:
+        """Raises ProcessLookupError if it has died of its own accord."""
+        self._process.send_signal(number)
+
+    async def stop(self, number: signal.Signals) -> None:
+        self.send(number)
+        await self._process.wait()
+
+    @property
+    def is_running(self) -> bool:
+        return hasattr(self, "_process") and self._process.returncode is None
+
+
+class Fleet:
+    def __init__(self, store_url: str, replicas: int, folder: Path) -> None:
+        settings = {
+            "NERTZ_REDIS_URL": store_url,
+            "NERTZ_REPLICAS": str(replicas),
+            "NERTZ_TRUSTED_CLIENTS": "127.0.0.1",
+        }
+        self.log = folder / "services.log"
+        self.services = [Service(role, settings, self.log) for role in ROLES for _ in range(2)]
+
+    def of(self, role: str) -> list[Service]:
+        return [service for service in self.services if service.role == role]
+
+    async def start(self) -> None:
+        await asyncio.gather(*(service.start() for service in self.services))
+
+    async def stop(self) -> None:
+        for service in self.services:
+            if service.is_running:
+                await service.stop(signal.SIGKILL)

@@ -1,0 +1,235 @@
+"""Each limit, made small enough to reach. The gateways here trust nobody."""
+
+import asyncio
+import contextlib
+import socket
+from urllib.parse import urlsplit
+
+import pytest
+from websockets.exceptions import ConnectionClosed, InvalidStatus
+
+from nertz.gateway import front, limits, protocols
+from nertz.process.clock import Clock
+from nertz.store import intents, keys
+from nertz.store.ids import partition_of
+from tests.support.site import bearer, running_site
+from tests.support.waiting import PATIENCE_S
+
+NIGHT_ONE = {"rules": {"preset": "night-one"}}
+
+
+@pytest.fixture
+async def site(store_url):
+    async with running_site(store_url, trusted="", trusted_proxies="127.0.0.1") as running:
+        yield running
+
+
+@pytest.fixture
+def lower(monkeypatch):
+    def lower_to(name, number):
+        limit = getattr(limits, name)
+        is_rate = isinstance(limit, limits.Rate)
+        changes = {"burst": number, "per_s": 0} if is_rate else {"most": number}
+        monkeypatch.setattr(limits, name, limit._replace(**changes))
+
+    return lower_to
+
+
+async def is_turned_away(site, table, guest=None):
+    socket = await site.open(table)
+    with contextlib.suppress(ConnectionClosed):
+        await socket.send(type="hello", token=guest and guest["token"])
+    frame = await socket.receive()
+    return frame.get("code") == "rate_limited" and await socket.close_code() == 1013
+
+
+async def post_guest(site, address):
+    headers = {"X-Forwarded-For": address}
+    return (await site.http.post("/api/guests", json={"name": "a"}, headers=headers)).status_code
+
+
+@pytest.mark.parametrize("name", ["TABLES", "TABLES_OF_A_PLAYER", "REQUESTS"])
+async def test_tables_and_requests_are_limited(site, lower, name):
+    headers = bearer(await site.guest())
+    lower(name, 2)
+    answers = [await site.http.post("/api/tables", json=NIGHT_ONE, headers=headers) for _ in "abc"]
+
+    assert [answer.status_code for answer in answers] == [201, 201, 429]
+    assert getattr(limits, name).what in answers[2].json()["message"]
+    assert (await site.http.get("/healthz")).status_code == 200
+
+
+@pytest.mark.parametrize("name", ["SOCKETS", "SOCKETS_OF_A_PLAYER", "WATCHERS_WITH_A_NAME"])
+async def test_sockets_are_limited_until_one_closes(site, lower, name):
+    table, guest = await site.table(), await site.guest()
+    lower(name, 2)
+    first, _ = [await site.join(table, guest) for _ in "ab"]
+
+    assert await is_turned_away(site, table, guest)
+
+    await first.close()
+    async with asyncio.timeout(PATIENCE_S):
+        while await is_turned_away(site, table, guest):
+            pass
+
+
+async def test_a_player_cannot_fill_a_log_by_saying_hello(site, lower):
+    table = await site.table()
+    [ana] = await site.seat(table, "Ana")
+    lower("HELLOS_OF_A_PLAYER", 1)
+    await site.join(table, ana.guest)
+    assert await is_turned_away(site, table, ana.guest)
+
+
+async def test_a_crowd_of_spectators_keeps_nobody_from_playing(site, lower):
+    table = await site.table()
+    lower("WATCHERS", 1)
+    await site.join(table)
+    assert await is_turned_away(site, table)
+    assert await site.seat(table, "Ana")
+
+
+async def test_guessing_ids_runs_out_and_then_only_those_who_sit_are_let_in(site, lower):
+    table = await site.table()
+    [ana] = await site.seat(table, "Ana")
+    lower("MISSES", 3)
+    for route in ("/api/tables/aaaaaaaa00", "/t/aaaaaaaa00", "/api/tables/aaaaaaaa00/matches/1"):
+        assert (await site.http.get(route)).status_code == 404
+
+    for guess in ("aaaaaaaa00", table):
+        for route in (f"/api/tables/{guess}", f"/t/{guess}", f"/api/tables/{guess}/matches/1"):
+            assert (await site.http.get(route)).status_code == 429
+        assert await is_turned_away(site, guess)
+    assert await site.get(f"/api/tables/{table}", ana.guest)
+    assert not await is_turned_away(site, table, ana.guest)
+
+
+async def test_a_forwarded_address_is_believed_only_from_a_trusted_proxy(site, store_url, lower):
+    lower("GUESTS", 1)
+    addresses = ["192.0.2.1", "192.0.2.2", "198.51.100.7, 192.0.2.2", "rubbish", "more rubbish"]
+    assert [await post_guest(site, address) for address in addresses] == [201, 201, 429, 201, 429]
+
+    async with running_site(store_url, ["gateway"], trusted="192.0.2.0/24") as direct:
+        assert [await post_guest(direct, address) for address in addresses[:2]] == [201, 429]
+
+
+def test_a_households_ipv6_addresses_count_as_one():
+    of = limits.Limits([], Clock()).of
+    assert (
+        of("2001:db8::1").address == of("2001:db8::ffff").address != of("2001:db8:0:1::1").address
+    )
+    assert of("::ffff:192.0.2.1").address == "192.0.2.1"
+
+
+async def test_a_page_of_another_site_cannot_act_for_its_visitor(store_url):
+    async with running_site(store_url, public_url="https://nertz.example") as site:
+        table = await site.table()
+        for origin, headers, is_let_in in [
+            (site.url, {}, True),
+            ("https://nertz.example", {}, True),
+            ("https://abc.example", {"X-Forwarded-Host": "abc.example"}, True),
+            ("https://evil.example", {}, False),
+            ("https://nertz.example.evil.example", {}, False),
+            ("http://127.0.0.1:1", {}, False),
+            ("null", {}, False),
+            ("http://[", {}, False),
+        ]:
+            answer = await site.post_table(NIGHT_ONE, {"Origin": origin, **headers})
+            assert answer.status_code == (201 if is_let_in else 403), origin
+            with (
+                contextlib.nullcontext() if is_let_in else pytest.raises(InvalidStatus, match="403")
+            ):
+                await site.open(table, origin=origin, additional_headers=headers)
+
+
+async def test_a_body_that_nests_too_deep_is_refused(site):
+    answer = await site.post_table({"rules": {"preset": [[[[[[[[0]]]]]]]]}})
+    assert (answer.status_code, "nests at most" in answer.text) == (400, True)
+    assert (await site.guest("[" * 24))["name"] == "[" * 24
+
+
+@pytest.mark.parametrize(
+    "flood",
+    [
+        lambda line: line.send('{"type":"ping"}'),
+        lambda line: line.send("x" * 4000),
+        lambda line: line.pong(b"x" * 125),
+    ],
+    ids=["frames", "bytes", "control frames"],
+)
+async def test_a_client_that_floods_is_dropped_and_the_table_plays_on(site, flood):
+    table = await site.table()
+    ana, _ = await site.playing(table, "Ana", "Bo")
+    flooder = await site.join(table)
+
+    async def keep_flooding():
+        while True:
+            await flood(flooder.connection)
+            await asyncio.sleep(0)
+
+    with pytest.raises(ConnectionClosed):
+        await asyncio.wait_for(keep_flooding(), PATIENCE_S)
+    assert (await ana.do("flip"))["type"] == "flipped"
+
+
+async def test_a_client_that_never_reads_is_dropped_and_the_table_plays_on(store_url, monkeypatch):
+    monkeypatch.setattr(protocols, "UNREAD_S_MAX", 0.2)
+    async with running_site(store_url) as site:
+        table = await site.table()
+        ana, deaf = await site.playing(table, "Ana", "Deaf")
+        transport = deaf.connection.transport
+        transport.get_extra_info("socket").setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 1024)
+        transport.pause_reading()
+
+        async with asyncio.timeout(PATIENCE_S / 2):
+            while "disconnected" not in {event["type"] for event in ana.events}:
+                with contextlib.suppress(ConnectionClosed):
+                    for _ in range(50):
+                        await deaf.send(type="an error quotes this " * 9)
+                assert (await ana.do("ready"))["type"] == "refused"
+
+
+@pytest.mark.parametrize(
+    "start",
+    [
+        b"",
+        b"GET / HTTP/1.1\r\nHost: x",
+        b"GET / HTTP/1.1\r\nX: " + b"x" * 200_000,
+        b"POST /api/guests HTTP/1.1\r\nHost: x\r\nConnection: close\r\nContent-Length: 9\r\n\r\n{",
+    ],
+    ids=["silent", "slow head", "long head", "slow body"],
+)
+async def test_a_request_that_never_ends_is_dropped(site, monkeypatch, start):
+    if len(start) < 1000:
+        monkeypatch.setattr(protocols, "HEAD_S_MAX", 0.1)
+        monkeypatch.setattr(front, "BODY_S_MAX", 0.1)
+    reader, writer = await asyncio.open_connection("127.0.0.1", urlsplit(site.url).port)
+    writer.write(start)
+    answer = b""
+    with contextlib.closing(writer), contextlib.suppress(ConnectionError):
+        answer = await asyncio.wait_for(reader.read(), 8)
+    assert answer[:12] == (b"HTTP/1.1 408" if start.startswith(b"POST") else b"")
+
+
+async def test_reading_a_long_hand_counts_as_many_requests(site, lower, monkeypatch):
+    table = await site.table()
+    await site.playing(table, "Ana", "Bo")
+    lower("REQUESTS", 5)
+    monkeypatch.setattr(limits, "EVENTS_A_REQUEST", 1)
+    assert [(await site.http.get(f"/api/tables/{table}")).status_code for _ in "ab"] == [200, 429]
+
+
+async def test_a_full_backlog_turns_hellos_away_and_does_not_grow(site, raw, monkeypatch):
+    table = await site.table()
+    [ana] = await site.seat(table, "Ana")
+    stream = keys.intents(partition_of(table))
+    appended = raw.xinfo_stream(stream)["entries-added"]
+    monkeypatch.setattr(intents, "BACKLOG_MAX", 0)
+
+    refused = await site.open(table)
+    await refused.send(type="hello", token=ana.guest["token"])
+    assert ((await refused.receive())["code"], await refused.close_code()) == ("busy", 1013)
+
+    monkeypatch.undo()
+    await ana.do("ready")
+    assert raw.xinfo_stream(stream)["entries-added"] == appended + 1
