@@ -9,6 +9,7 @@ from pathlib import Path
 from tests.support.node import lasting_port
 
 ROLES = ("gateway", "sequencer", "projector", "bots")
+STARTS_MAX = 8
 
 # The real command, except that logs are never trimmed: the audit needs all of each.
 _NERTZ = (
@@ -26,6 +27,13 @@ class Service:
         self._log = log
 
     async def start(self) -> None:
+        """Tries again as a supervisor would: a service exits if it starts with its store down."""
+        for _ in range(STARTS_MAX):
+            if await self._comes_up():
+                return
+        raise RuntimeError(f"A {self.role} did not start: see {self._log}.")
+
+    async def _comes_up(self) -> bool:
         flags = ["--port", str(self.port)] if self.role == "gateway" else []
         with self._log.open("ab") as log:
             self._process = await asyncio.create_subprocess_exec(
@@ -35,8 +43,7 @@ class Service:
                 env=os.environ | self._settings,
             )
         assert self._process.stdout
-        if not await self._process.stdout.readline():
-            raise RuntimeError(f"A {self.role} did not start: see {self._log}.")
+        return bool(await self._process.stdout.readline())
 
     def send(self, number: signal.Signals) -> None:
         """Raises ProcessLookupError if it has died of its own accord."""

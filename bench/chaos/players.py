@@ -47,7 +47,7 @@ class Player:
 async def seat_a_table(
     stack: contextlib.AsyncExitStack, fleet: Fleet, chance: random.Random
 ) -> list[Player]:
-    """Two programs and a house bot. Each socket goes to any gateway, as behind a load balancer."""
+    """Two programs and a house bot."""
     site = client.Site(f"http://127.0.0.1:{fleet.of('gateway')[0].port}")
     guests = [await site.guest("Chaos") for _ in range(PEOPLE_A_TABLE)]
     opened = await site.open_table(guests[0].token, RULES, seats=3, bots=["medium"])
@@ -64,8 +64,13 @@ async def seat_a_table(
 
 @contextlib.asynccontextmanager
 async def _dial(fleet: Fleet, table: str, chance: random.Random) -> AsyncIterator[Socket]:
-    gateway = chance.choice(fleet.of("gateway"))
-    async with dial_url(f"ws://127.0.0.1:{gateway.port}/ws/tables/{table}", JSON) as socket:
+    """As a load balancer does: any gateway, and the next if that one refuses."""
+    async with contextlib.AsyncExitStack() as stack:
+        for is_last, gateway in enumerate(chance.sample(fleet.of("gateway"), 2)):
+            url = f"ws://127.0.0.1:{gateway.port}/ws/tables/{table}"
+            with contextlib.nullcontext() if is_last else contextlib.suppress(ConnectionError):
+                socket = await stack.enter_async_context(dial_url(url, JSON))
+                break
         gateway.sockets += 1
         try:
             yield socket

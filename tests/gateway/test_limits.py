@@ -102,6 +102,7 @@ async def test_guessing_ids_runs_out_and_then_only_those_who_sit_are_let_in(site
         assert await is_turned_away(site, guess)
     assert await site.get(f"/api/tables/{table}", ana.guest)
     assert not await is_turned_away(site, table, ana.guest)
+    assert await site.view(await site.table(public=True))
 
 
 async def test_a_forwarded_address_is_believed_only_from_a_trusted_proxy(site, store_url, lower):
@@ -211,12 +212,39 @@ async def test_a_request_that_never_ends_is_dropped(site, monkeypatch, start):
     assert answer[:12] == (b"HTTP/1.1 408" if start.startswith(b"POST") else b"")
 
 
-async def test_reading_a_long_hand_counts_as_many_requests(site, lower, monkeypatch):
+async def test_a_burst_of_reads_cannot_run_far_past_the_limit_and_keeps_no_player_out(site, lower):
     table = await site.table()
-    await site.playing(table, "Ana", "Bo")
-    lower("REQUESTS", 5)
-    monkeypatch.setattr(limits, "EVENTS_A_REQUEST", 1)
-    assert [(await site.http.get(f"/api/tables/{table}")).status_code for _ in "ab"] == [200, 429]
+    ana, _ = await site.playing(table, "Ana", "Bo")
+    await site.join(table)
+    lower("READS", 5)
+
+    answers = await asyncio.gather(*(site.http.get(f"/api/tables/{table}") for _ in range(30)))
+
+    statuses = [answer.status_code for answer in answers]
+    assert (set(statuses), statuses.count(200) <= limits.READS_AT_ONCE) == ({200, 429}, True)
+    back = await site.join(table, ana.guest, cursor=ana.cursor)
+    assert (await back.do("flip"))["type"] == "flipped"
+
+
+@pytest.mark.parametrize("name", ["INTENTS", "INTENTS_OF_A_PLAYER"])
+async def test_intents_are_limited_across_sockets(site, lower, name):
+    guest = await site.guest()
+    sockets = [await site.join(await site.table(), guest) for _ in "ab"]
+    lower(name, 1)
+    assert [(await socket.do("sit")).get("code") for socket in sockets] == [None, "rate_limited"]
+
+
+async def test_a_watcher_cannot_write_by_sitting_with_an_old_id(site, raw):
+    table = await site.table()
+    [ana] = await site.seat(table, "Ana")
+    await ana.do("leave")
+    stream = keys.intents(partition_of(table))
+    appended = raw.xinfo_stream(stream)["entries-added"]
+
+    await ana.send(type="sit", id=1)
+    await ana.do("flip")
+
+    assert raw.xinfo_stream(stream)["entries-added"] == appended
 
 
 async def test_a_full_backlog_turns_hellos_away_and_does_not_grow(site, raw, monkeypatch):

@@ -1,6 +1,7 @@
 import pytest
 
-from nertz.rules.intents import Flip, Leave, Move, Sit, Start
+from nertz.rules import match
+from nertz.rules.intents import Flip, Leave, Move, Ready, Sit, Start
 from nertz.store import keys, lobby
 from nertz.store.errors import FencedError
 from tests.support.decks import stacked
@@ -119,3 +120,21 @@ async def test_the_lobby_is_paged(stepped, monkeypatch):
     second, end = await stepped.store.lobby.page(after)
 
     assert ([listing.table for listing in first + second], end) == (tables, None)
+
+
+async def test_a_table_that_is_set_aside_keeps_its_results_and_leaves_the_lobby(
+    stepped, monkeypatch
+):
+    table = await stepped.open(public=True, **QUICK)
+    for who, kind in (("ana", Sit), ("bo", Sit), ("ana", Ready), ("bo", Ready)):
+        await stepped.send(table, who, kind)
+    await go_out(stepped, table)
+    monkeypatch.setattr(match, "ready", None)
+    await stepped.send(table, "ana", Ready)
+    await stepped.settle()
+
+    await stepped.projector.step()
+
+    assert len((await stepped.store.archive.get(table, 1)).hands) == 1
+    assert len(await stepped.store.results.of_player("ana")) == 1
+    assert await stepped.store.lobby.page("") == ([], None)

@@ -1,6 +1,6 @@
 import asyncio
 
-from nertz.process.tasks import in_background
+from nertz.process.tasks import in_background, persist
 from nertz.store import keys, leases
 from nertz.store import runner as runner_module
 from nertz.store.leases import LEASE_MS
@@ -102,3 +102,22 @@ async def test_a_third_process_takes_only_its_share_and_moves_nothing_else(store
     assert all(runner.held <= held for runner, held in zip(runners, before, strict=False))
     for runner in runners:
         await runner.stop()
+
+
+async def test_a_partition_whose_shard_is_down_holds_up_no_other(store, monkeypatch):
+    is_free = store.leases.is_free
+    monkeypatch.setattr(
+        store.leases, "is_free", lambda role, n: is_free(role, n) if n else idle(None)
+    )
+    runner = LeaseRunner(store.leases, "bots", idle)
+    async with in_background(runner.run()):
+        await eventually(lambda: runner.held == {1, 2, 3})
+
+
+async def test_a_loop_that_meets_a_bug_says_so_and_starts_again(store, raw, caplog):
+    raw.set(keys.PARTITIONS, "four")
+    runner = LeaseRunner(store.leases, "bots", idle)
+    async with in_background(persist(runner.run)):
+        await eventually(lambda: "LeaseRunner.run failed" in caplog.text)
+        raw.set(keys.PARTITIONS, 4)
+        await eventually(lambda: len(runner.held) == 4)

@@ -83,3 +83,24 @@ async def test_a_write_to_a_primary_that_is_being_replaced_is_not_confirmed(step
     with pytest.raises(StoreError, match="being replaced"):
         await stepped.settle()
     assert (await stepped.view(table)).seat(0).waste.count == 0
+
+
+async def test_a_write_is_confirmed_only_while_most_sentinels_answer(store, sentinel_rig):
+    async def is_confirmed():
+        try:
+            await store.probe()
+        except StoreError as error:
+            return str(error)
+        return "yes"
+
+    with contextlib.ExitStack() as thaws:
+        for sentinel, answer in zip(
+            sentinel_rig.sentinels[1:], ("yes", "do not answer"), strict=True
+        ):
+            sentinel.freeze()
+            thaws.callback(sentinel.thaw)
+
+            async def answers(expected=answer):
+                return expected in await is_confirmed()
+
+            await eventually(answers)

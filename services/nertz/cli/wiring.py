@@ -13,7 +13,7 @@ from nertz.gateway.app import health_app, serving_gateway
 from nertz.gateway.parts import Parts
 from nertz.gateway.server import serving
 from nertz.process.logs import start_logging
-from nertz.process.tasks import in_background, stop_on_signals
+from nertz.process.tasks import in_background, persist, stop_on_signals
 from nertz.projector.projector import Projector
 from nertz.sequencer.sequencer import Sequencer
 from nertz.store.errors import StoreError
@@ -67,7 +67,7 @@ async def running(store: Store, roles: Sequence[Role], door: Door | None) -> Asy
             await stack.enter_async_context(serving(health_app(store), door.listener))
         # Last in and so first out: a handover does not wait for the port to close.
         async with in_background(
-            *(_runner(store, role).run() for role in roles if role in _WORKERS)
+            *(persist(_runner(store, role).run) for role in roles if role in _WORKERS)
         ):
             yield
 

@@ -14,7 +14,7 @@ from nertz.gateway.pages.assets import Assets
 from nertz.gateway.parts import Parts
 from nertz.gateway.server import serving
 from nertz.gateway.socket import route as sockets
-from nertz.process.tasks import in_background
+from nertz.process.tasks import in_background, persist
 from nertz.store.site import Store
 from nertz.wire.bodies import Problem
 
@@ -32,7 +32,7 @@ async def serving_gateway(
 
     await parts.pulse.beat()
     async with (
-        in_background(parts.pulse.run(), parts.goodbyes.run()),
+        in_background(persist(parts.pulse.run), persist(parts.goodbyes.run)),
         serving(app, listener, trusted_proxies),
     ):
         yield

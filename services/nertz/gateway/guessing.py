@@ -13,5 +13,7 @@ def count_a_look(allowance: Allowance, found: View | None, player: str | None) -
     """
     if found is None:
         allowance.spend(limits.MISSES)
-    elif not allowance.has(limits.MISSES) and not (player and found.seat_of(player) is not None):
+        return
+    is_no_secret = found.public or (player is not None and found.seat_of(player) is not None)
+    if not is_no_secret and not allowance.has(limits.MISSES):
         raise LimitError(limits.MISSES)

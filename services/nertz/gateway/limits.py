@@ -3,18 +3,20 @@
 A school or a family shares one address, so an address is allowed far more than a player.
 """
 
+import asyncio
 import contextlib
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import AsyncIterator, Callable, Iterator, Sequence
 from ipaddress import IPv4Network, IPv6Address, IPv6Network, ip_address, ip_network
 from typing import NamedTuple
+from weakref import WeakValueDictionary
 
 from nertz.process.clock import Clock
 
 Network = IPv4Network | IPv6Network
 
 BUCKETS_MAX = 100_000
-EVENTS_A_REQUEST = 100
+READS_AT_ONCE = 4
 
 
 class Rate(NamedTuple):
@@ -29,6 +31,10 @@ class Count(NamedTuple):
 
 
 REQUESTS = Rate("requests from your address", burst=3000, per_s=100)
+HELLOS = Rate("new sockets from your address", burst=3000, per_s=100)
+READS = Rate("events being read for your address", burst=500_000, per_s=20_000)
+INTENTS = Rate("intents from your address", burst=4000, per_s=1000)
+INTENTS_OF_A_PLAYER = Rate("intents of yours", burst=120, per_s=60)
 GUESTS = Rate("new players from your address", burst=300, per_s=1 / 5)
 TABLES = Rate("new tables from your address", burst=120, per_s=1 / 20)
 TABLES_OF_A_PLAYER = Rate("new tables of yours", burst=40, per_s=1 / 60)
@@ -79,6 +85,7 @@ class Limits:
         self._trusted = trusted
         self.clock = clock
         self._buckets: dict[tuple[Rate, str], Bucket] = {}
+        self._turns: WeakValueDictionary[str, asyncio.Semaphore] = WeakValueDictionary()
         self.counts: Counter[tuple[Count, str]] = Counter()
 
     def of(self, address: str) -> "Allowance":
@@ -91,6 +98,9 @@ class Limits:
         # One household has a whole /64 of IPv6 addresses.
         who = ip_network((ip.packed, 64), strict=False) if ip.version == 6 else ip
         return Allowance(self, str(who), any(ip in network for network in self._trusted))
+
+    def turns_of(self, address: str) -> asyncio.Semaphore:
+        return self._turns.setdefault(address, asyncio.Semaphore(READS_AT_ONCE))
 
     def bucket(self, rate: Rate, who: str) -> Bucket:
         # Taken out and put back, so that the first is always the longest unused.
@@ -115,9 +125,19 @@ class Allowance(NamedTuple):
         if not self.is_trusted and not self.limits.bucket(rate, whose or self.address).take():
             raise LimitError(rate)
 
-    def charge_for(self, events: int) -> None:
-        """Work that reads many events counts as many requests, once it is done."""
-        self.limits.bucket(REQUESTS, self.address).overdraw(events // EVENTS_A_REQUEST)
+    @contextlib.asynccontextmanager
+    async def reading(self) -> AsyncIterator[Callable[[int], None]]:
+        """A turn at reading logs, and a way to say how many events that came to.
+
+        Only then is the cost known, so reads queue: a burst cannot start them all on credit.
+        """
+        if self.is_trusted:
+            yield lambda events: None
+            return
+        async with self.limits.turns_of(self.address):
+            if not self.has(READS):
+                raise LimitError(READS)
+            yield self.limits.bucket(READS, self.address).overdraw
 
     @contextlib.contextmanager
     def holding(self, count: Count, whose: str | None = None) -> Iterator[None]:

@@ -6,11 +6,11 @@ import logging
 from nertz.rules.events import HandEnded, MatchEnded
 from nertz.rules.view import View
 from nertz.store.archive import Cover, PackedHand
-from nertz.store.errors import StoppedError, StoreError
+from nertz.store.errors import StoreError
 from nertz.store.leases import Lease
 from nertz.store.lobby import Listing
 from nertz.store.log import Standing
-from nertz.store.milestones import Milestone
+from nertz.store.milestones import Marked, Milestone, SetAside
 from nertz.store.records import FormatError, unpack
 from nertz.store.results import Summary
 from nertz.store.site import Store
@@ -37,9 +37,11 @@ class Projector:
     async def step(self, block_ms: int = 0) -> None:
         for _, record in await self._milestones.read(block_ms):
             try:
-                milestone = unpack(record, Milestone)
-                if await self._stands(milestone):
-                    await self._project(milestone)
+                marked = unpack(record, Marked).what
+                if isinstance(marked, SetAside):
+                    await self._store.lobby.remove(marked.table)
+                elif await self._stands(marked):
+                    await self._project(marked)
             except (StoreError, FormatError):
                 raise
             except Exception:
@@ -51,11 +53,7 @@ class Projector:
         """Waits until replicas hold it, since a replay gives decks away. False if it is lost."""
         table, position = milestone.view.table, milestone.entry.position
         while True:
-            try:
-                standing = await self._store.logs.standing(table, position)
-            except StoppedError:
-                log.warning("Table %s is set aside, so its seq %d is skipped", table, position.seq)
-                return False
+            standing = await self._store.logs.standing(table, position)
             if standing is not Standing.UNCONFIRMED:
                 return standing is Standing.CONFIRMED
             await asyncio.sleep(CONFIRM_POLL_S)

@@ -2,11 +2,16 @@
 
 import asyncio
 import contextlib
+import logging
 import signal
-from collections.abc import AsyncIterator, Coroutine, Iterable
+from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine, Iterable
 from typing import Any, TypeVar
 
+RESTART_S = 1
+
 _Result = TypeVar("_Result")
+
+log = logging.getLogger(__name__)
 
 
 async def first_of(*work: Coroutine[Any, Any, _Result]) -> _Result:
@@ -27,6 +32,16 @@ async def in_background(*work: Coroutine[Any, Any, None]) -> AsyncIterator[None]
         yield
     finally:
         await cancel_all(tasks)
+
+
+async def persist(work: Callable[[], Awaitable[None]]) -> None:
+    """Keeps a loop going that the process cannot do without, and reports each bug that ends it."""
+    while True:
+        try:
+            await work()
+        except Exception:
+            log.exception("%s failed, and starts again", work.__qualname__)
+        await asyncio.sleep(RESTART_S)
 
 
 async def cancel_all(tasks: Iterable[asyncio.Task[Any]]) -> None:

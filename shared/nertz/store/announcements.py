@@ -6,7 +6,7 @@ import itertools
 from collections.abc import Iterator
 from typing import Any, Protocol
 
-from nertz.process.tasks import cancel_all, first_of
+from nertz.process.tasks import cancel_all, first_of, persist
 from nertz.store import keys
 from nertz.store.connection import CALL_S_MAX, Connection
 from nertz.store.errors import StoreError, as_store_error
@@ -54,7 +54,7 @@ class _Line:
         self._subscribers: dict[bytes, list[Subscriber]] = {}
         self._changed: list[bytes] = []
         self._has_changes = asyncio.Event()
-        self.task = asyncio.create_task(self._run())
+        self.task = asyncio.create_task(persist(self._run))
 
     def add(self, channel: bytes, subscriber: Subscriber) -> None:
         self._subscribers.setdefault(channel, []).append(subscriber)

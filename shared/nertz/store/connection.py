@@ -36,6 +36,9 @@ class Connection:
         self._topology = topology
         self._turns = asyncio.Semaphore(CALLS_AT_ONCE_MAX)
 
+    def with_own_queue(self) -> "Connection":
+        return Connection(self._nodes, self._topology, self.replicas)
+
     async def call(self, name: str, key: str, *arguments: Word, replicated: bool = False) -> Any:
         async with as_store_error(CALL_S_MAX), self._turns:
             return await self._send(key, (name, key, *arguments), replicated)

@@ -63,6 +63,9 @@ class Leases:
         nudges = await self._connection.read_stream(keys.nudges(role), last, 1, block_ms)
         return nudges[0][0] if nudges else last
 
+    async def is_free(self, role: Role, partition: int) -> bool:
+        return not await self._connection.call("EXISTS", keys.lease(partition, role))
+
     async def acquire(self, role: Role, partition: int) -> Lease | None:
         lease = Lease(role, partition, secrets.token_hex(12))
         key = keys.lease(partition, role)

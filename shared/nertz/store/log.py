@@ -78,7 +78,7 @@ class _Row(NamedTuple):
 
 
 class Logs:
-    """Nothing unconfirmed comes out of here. Each read raises StoppedError for a stopped table."""
+    """Nothing unconfirmed comes out of here. Of a stopped table, only its past does."""
 
     def __init__(self, connection: Connection) -> None:
         self._connection = connection
@@ -105,7 +105,7 @@ class Logs:
         return None
 
     async def standing(self, table: str, position: Position) -> Standing:
-        for row in await self._read(table, position.seq, count=1):
+        for row in await self._read(table, position.seq, count=1, even_if_stopped=True):
             if row.entry.position == position:
                 return Standing.CONFIRMED if row.is_confirmed else Standing.UNCONFIRMED
         return Standing.GONE
@@ -123,7 +123,7 @@ class Logs:
         rows: list[_Row] = []
         seq = dealt_seq
         while seq <= ended_seq:
-            page = await self._read(table, seq, with_decks=True)
+            page = await self._read(table, seq, with_decks=True, even_if_stopped=True)
             if not page or page[-1].entry.position.seq < seq:
                 break
             rows += page
@@ -141,11 +141,13 @@ class Logs:
         *,
         backwards: bool = False,
         with_decks: bool = False,
+        even_if_stopped: bool = False,
     ) -> list[_Row]:
         touched = [keys.log(table), keys.stop(table), keys.unconfirmed(partition_of(table))]
         command, end = ("XREVRANGE", "-") if backwards else ("XRANGE", "+")
+        options = ("decks" * with_decks, "even if stopped" * even_if_stopped)
         answer = await self._connection.run(
-            _READ_LOG, touched, table, command, start, end, count, "decks" if with_decks else ""
+            _READ_LOG, touched, table, command, start, end, count, *options
         )
         if answer == b"stopped":
             raise StoppedError(f"Table {table} has been set aside.")

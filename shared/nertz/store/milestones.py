@@ -17,7 +17,11 @@ CLOSED_KEEP_MS = 24 * 60 * 60 * 1000
 """How long a table is known to have closed, before it is not known at all."""
 
 
-class Milestone(Struct):
+class SetAside(Struct, tag=True):
+    table: str
+
+
+class Milestone(Struct, tag=True):
     """One judgement, and the table as it left it."""
 
     entry: Entry
@@ -26,6 +30,12 @@ class Milestone(Struct):
     dealt_seq: int
     dealt_to: dict[int, Sitter]
     entrants: dict[str, int]
+
+
+class Marked(Struct, array_like=True):
+    """A record of the stream."""
+
+    what: Milestone | SetAside
 
 
 class Milestones:

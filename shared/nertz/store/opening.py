@@ -8,7 +8,7 @@ from redis.exceptions import AuthenticationError, NoPermissionError
 
 from nertz.process.clock import Clock
 from nertz.process.errors import OperatorError
-from nertz.process.tasks import in_background
+from nertz.process.tasks import in_background, persist
 from nertz.store.connection import CALL_S_MAX, Connection
 from nertz.store.errors import StoreError, as_store_error
 from nertz.store.ids import DEFAULT_PARTITIONS
@@ -49,7 +49,7 @@ async def open_store(
         except StoreError as error:
             raise OperatorError(f"The store at {shown} {_trouble(error, read)}.") from None
         stack.push_async_callback(store.announcements.close)
-        await stack.enter_async_context(in_background(topology.watch()))
+        await stack.enter_async_context(in_background(persist(topology.watch)))
         yield store
 
 

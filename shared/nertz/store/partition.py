@@ -8,7 +8,7 @@ from nertz.store import keys
 from nertz.store.connection import Connection
 from nertz.store.leases import Lease
 from nertz.store.log import Entry
-from nertz.store.milestones import Milestone
+from nertz.store.milestones import Marked, Milestone, SetAside
 from nertz.store.nodes import Word
 from nertz.store.records import pack
 from nertz.store.tail import BATCH_MAX, Arrival, Command, Tail
@@ -63,8 +63,8 @@ class Partition:
         self._write("XADD", keys.log(table), f"{entry.position.seq}-0", *fields)
         self._announcements.append(Command("SPUBLISH", keys.log(table), [record]))
 
-    def mark(self, milestone: Milestone) -> None:
-        self._write("XADD", keys.milestones(self._number), "*", "record", pack(milestone))
+    def mark(self, milestone: Milestone | SetAside) -> None:
+        self._write("XADD", keys.milestones(self._number), "*", "record", pack(Marked(milestone)))
 
     def change_needs(self, table: str, was: Needs | None, now: Needs) -> None:
         """With None for `was`, it takes nothing about the store for granted."""
@@ -82,6 +82,7 @@ class Partition:
         """Sets a table aside, with its log as it is, until the key that is returned is deleted."""
         self._write("SET", keys.stop(table), pack(why))
         self.change_needs(table, None, Needs())
+        self.mark(SetAside(table))
         self._announcements.append(Command("SPUBLISH", keys.log(table), [""]))
         return keys.stop(table)
 

@@ -1,7 +1,5 @@
 """Each match's summary, kept for good in one stream, and each player's index into it."""
 
-import asyncio
-
 from msgspec import Struct
 
 from nertz.rules.presets import Rules
@@ -13,6 +11,7 @@ from nertz.store.records import pack, unpack
 HISTORY_MATCHES = 100
 
 _ADD_RESULT = Script("add_result")
+_INDEX_RESULT = Script("index_result")
 
 
 class Summary(Struct):
@@ -43,17 +42,15 @@ class Results:
             replicated=True,
         )
         for player in summary.entrants:
-            index = keys.player_matches(player)
-            await self._connection.call(
-                "ZADD", index, summary.ended_at_ms, result_id, replicated=True
+            index = [keys.player_matches(player)]
+            await self._connection.run(
+                _INDEX_RESULT, index, summary.ended_at_ms, result_id, replicated=True
             )
 
     async def of_player(self, player: str) -> list[Summary]:
         """The latest matches, newest first."""
         index = keys.player_matches(player)
         ids = await self._connection.call("ZRANGE", index, 0, HISTORY_MATCHES - 1, "REV")
-        return await asyncio.gather(*map(self._get, ids))
-
-    async def _get(self, result_id: bytes) -> Summary:
-        [(_, fields)] = await self._connection.call("XRANGE", keys.RESULTS, result_id, result_id)
-        return unpack(as_dict(fields)[b"record"], Summary)
+        # One at a time, so that a long history takes no more of the store than a short one.
+        found = [await self._connection.call("XRANGE", keys.RESULTS, one, one) for one in ids]
+        return [unpack(as_dict(fields)[b"record"], Summary) for rows in found for _, fields in rows]

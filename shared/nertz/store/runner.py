@@ -2,9 +2,10 @@
 
 import asyncio
 import contextlib
+import itertools
 import logging
 import secrets
-from collections.abc import Callable, Coroutine
+from collections.abc import Awaitable, Callable, Coroutine
 from typing import Any, NoReturn
 
 from nertz.process.tasks import cancel_all, first_of
@@ -13,7 +14,7 @@ from nertz.store.leases import Lease, Leases, Role
 
 STEP_MS = 400
 RENEW_S = 0.5
-FAREWELL_S = 0.5
+BRIEF_S = 0.5
 
 Work = Callable[[Lease], Coroutine[Any, Any, None]]
 
@@ -63,23 +64,26 @@ class LeaseRunner:
             await self._give_up(surplus)
             await self._leases.nudge(self._role)
             self._has_joined = True
-        for partition in sorted(set(range(partitions)) - self.held):
-            if len(self._workers) < share and (
-                lease := await self._leases.acquire(self._role, partition)
-            ):
-                self._workers[lease] = asyncio.create_task(self._serve(lease))
+        if len(self._workers) < share:
+            for partition in await self._free(sorted(set(range(partitions)) - self.held)):
+                if len(self._workers) < share and (
+                    lease := await self._leases.acquire(self._role, partition)
+                ):
+                    self._workers[lease] = asyncio.create_task(self._serve(lease))
 
     async def stop(self) -> None:
         """Hands everything over, so that the others need not wait for it to lapse."""
-        with contextlib.suppress(StoreError, TimeoutError):
-            async with asyncio.timeout(FAREWELL_S):
-                await self._give_up(list(self._workers))
-                await self._leases.resign(self._role, self._member)
-                await self._leases.nudge(self._role)
+        await self._give_up(list(self._workers))
+        await _briefly(self._leases.resign(self._role, self._member))
+        await _briefly(self._leases.nudge(self._role))
+
+    async def _free(self, partitions: list[int]) -> list[int]:
+        asks = [_briefly(self._leases.is_free(self._role, partition)) for partition in partitions]
+        return list(itertools.compress(partitions, await asyncio.gather(*asks)))
 
     async def _give_up(self, leases: list[Lease]) -> None:
         await cancel_all([self._workers.pop(lease) for lease in leases])
-        await asyncio.gather(*map(self._leases.release, leases))
+        await asyncio.gather(*(_briefly(self._leases.release(lease)) for lease in leases))
 
     async def _serve(self, lease: Lease) -> None:
         try:
@@ -96,3 +100,11 @@ class LeaseRunner:
             await asyncio.sleep(RENEW_S)
             if not await self._leases.renew(lease):
                 raise StoreError("its lease has lapsed")
+
+
+async def _briefly(call: Awaitable[bool | None]) -> bool | None:
+    """None if it fails or is slow: a shard that is down must not hold up the others."""
+    with contextlib.suppress(StoreError, TimeoutError):
+        async with asyncio.timeout(BRIEF_S):
+            return await call
+    return None

@@ -21,7 +21,8 @@ class Store:
     def __init__(self, connection: Connection, clock: Clock, partitions: int) -> None:
         self._connection = connection
         self.clock = clock
-        self.leases = Leases(connection, clock, partitions)
+        # A lease must not lapse because its renewal waited behind visitors' reads.
+        self.leases = Leases(connection.with_own_queue(), clock, partitions)
         self.intents = Intents(connection)
         self.logs = Logs(connection)
         self.announcements = Announcements(connection)
@@ -31,7 +32,7 @@ class Store:
         self.results = Results(connection)
 
     def partition(self, lease: Lease) -> Partition:
-        return Partition(self._connection, lease)
+        return Partition(self._connection.with_own_queue(), lease)
 
     def milestones(self, lease: Lease) -> Milestones:
         return Milestones(self._connection, lease)

@@ -61,50 +61,52 @@ class _Opinion(NamedTuple):
 class Sentinels(Topology):
     # A Sentinel takes at least two of its 100 ms ticks from starting a failover to promoting.
     FRESH_S = 0.1
-    STRAGGLER_S = 0.05
 
     def __init__(self, sentinels: Nodes, addresses: list[Address], name: str) -> None:
         super().__init__(addresses[0])
         self._sentinels, self._addresses, self._name = sentinels, addresses, name
-        self._epoch = -1
-        self._being_replaced: set[Address | None] = set()
+        self._asks: dict[Address, asyncio.Task[None]] = {}
+        self._opinions: dict[Address, _Opinion] = {}
+        """Of those who answered when they were last asked."""
+        self._failure = StoreError("no Sentinel has been asked")
         self._asked_at_s = 0.0
         self._asking = asyncio.Lock()
 
     async def vouch_for(self, address: Address) -> None:
         # In a failover the old primary takes writes, and keeps the replicas that were not chosen.
         await self.refresh()
-        if address != self._primary or address in self._being_replaced:
+        if 2 * len(self._opinions) <= len(self._addresses):
+            raise StoreError("most of its Sentinels do not answer")
+        doomed = [opinion.being_replaced for opinion in self._opinions.values()]
+        if address != self._primary or address in doomed:
             raise StoreError("its primary is being replaced")
 
     async def refresh(self) -> None:
+        """Asks them all, but does not wait for one that was silent last time."""
         wanted_at_s = time.monotonic()
         async with self._asking:
-            if wanted_at_s - self._asked_at_s < self.FRESH_S:
-                return
-            asked_at_s, opinions = time.monotonic(), await self._ask_all()
-            self._asked_at_s = asked_at_s
-        self._being_replaced = {opinion.being_replaced for opinion in opinions}
-        newest = max(opinions, key=lambda opinion: opinion.epoch)
-        # The Sentinel that leads a failover knows its result first, and may be slow to answer next.
-        if newest.epoch >= self._epoch or len(opinions) == len(self._addresses):
-            self._epoch, self._primary = newest.epoch, newest.primary
+            if wanted_at_s - self._asked_at_s >= self.FRESH_S:
+                asked_at_s = time.monotonic()
+                for address in self._addresses:
+                    if address not in self._asks or self._asks[address].done():
+                        self._asks[address] = asyncio.create_task(self._hear_from(address))
+                await asyncio.wait([self._asks[one] for one in self._opinions or self._addresses])
+                self._asked_at_s = asked_at_s
+        if not self._opinions:
+            raise StoreError(self._failure) from self._failure.__cause__
+        # The one that leads a failover knows its result first.
+        self._primary = max(self._opinions.values(), key=lambda opinion: opinion.epoch).primary
 
     async def close(self) -> None:
+        await cancel_all(self._asks.values())
         await self._sentinels.close()
 
-    async def _ask_all(self) -> list[_Opinion]:
-        asks = [asyncio.create_task(self._ask(address)) for address in self._addresses]
+    async def _hear_from(self, sentinel: Address) -> None:
         try:
-            for answer in asyncio.as_completed(asks):
-                with contextlib.suppress(StoreError):
-                    await answer
-                    await asyncio.wait(asks, timeout=self.STRAGGLER_S)
-                    break
-            opinions = [ask.result() for ask in asks if ask.done() and not ask.exception()]
-            return opinions or [asks[0].result()]
-        finally:
-            await cancel_all(asks)
+            self._opinions[sentinel] = await self._ask(sentinel)
+        except StoreError as error:
+            self._opinions.pop(sentinel, None)
+            self._failure = error
 
     async def _ask(self, sentinel: Address) -> _Opinion:
         async with as_store_error(ASK_S_MAX):

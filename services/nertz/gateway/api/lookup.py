@@ -16,8 +16,9 @@ async def find_table(
     table: str, visitor: Visitor, gateway: Gateway, allowance: Allowed
 ) -> Loaded | None:
     table_id = read_table_id(table)
-    loaded = await gateway.store.logs.load(table_id) if table_id else None
-    allowance.charge_for(loaded.events_read if loaded else 0)
+    async with allowance.reading() as charge:
+        loaded = await gateway.store.logs.load(table_id) if table_id else None
+        charge(loaded.events_read if loaded else 0)
     count_a_look(allowance, loaded.table.view if loaded else None, visitor.id if visitor else None)
     return loaded
 

@@ -21,10 +21,11 @@ async def replay(
     table: str, number: int, loaded: FoundTable, gateway: Gateway, allowance: Allowed
 ) -> Response:
     store, table_id = gateway.store, read_table_id(table)
-    # The archive first, since a replay outlives its table.
-    archived = await store.archive.get(table_id, number) if table_id else None
-    file = await _with_names(store, archived) if archived else _empty(loaded, number)
-    allowance.charge_for(sum(len(hand.events) for hand in file.hands))
+    async with allowance.reading() as charge:
+        # The archive first, since a replay outlives its table.
+        archived = await store.archive.get(table_id, number) if table_id else None
+        file = await _with_names(store, archived) if archived else _empty(loaded, number)
+        charge(sum(len(hand.events) for hand in file.hands))
     return Response(file.to_json(), media_type="application/json")
 
 

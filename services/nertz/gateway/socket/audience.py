@@ -81,11 +81,12 @@ class Audiences:
             yield None
             return
         if not self._is_followed(table):
-            loaded = await self._store.logs.load(table)
+            async with allowance.reading() as charge:
+                loaded = await self._store.logs.load(table)
+                charge(loaded.events_read if loaded else 0)
             if loaded is None:
                 yield None
                 return
-            allowance.charge_for(loaded.events_read)
             if not self._is_followed(table):  # Another socket may have got there meanwhile.
                 self._by_table[table] = _Audience(self._store, loaded)
 

@@ -1,5 +1,8 @@
 """The answer to a hello: `welcome`, then a view or the events since the client's cursor."""
 
+import contextlib
+
+from nertz.gateway.limits import LimitError
 from nertz.gateway.socket.line import CloseError, Line
 from nertz.store.feed import Feed
 from nertz.store.log import Entry, Logs, Position, Standing
@@ -29,7 +32,13 @@ class Greeting:
 
     async def send(self, logs: Logs, cursor: str | None) -> None:
         known = Position.of_cursor(cursor) if cursor else None
-        missed = await self._entries_since(logs, known) if known else None
+        missed = None
+        # Past the limit on reading, a view will do.
+        with contextlib.suppress(LimitError):
+            if known:
+                async with self._line.allowance.reading() as charge:
+                    missed = await self._entries_since(logs, known)
+                    charge(len(missed or []))
         await self._line.send(self._welcome)
         if missed is None:
             await self._line.send_encoded(self._view)
@@ -54,6 +63,5 @@ class Greeting:
             if not page:
                 return None
             missed += page
-            self._line.allowance.charge_for(page[-1].position.seq - known.seq)
             known = page[-1].position
         return missed if known == self._position else None

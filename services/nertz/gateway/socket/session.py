@@ -10,15 +10,13 @@ from nertz.gateway.guessing import count_a_look
 from nertz.gateway.limits import LimitError
 from nertz.gateway.parts import Parts
 from nertz.gateway.socket.audience import News
+from nertz.gateway.socket.gate import Gate
 from nertz.gateway.socket.greeting import Greeting, encoded_view
 from nertz.gateway.socket.line import CloseError, Line
 from nertz.gateway.socket.outbox import Outbox
 from nertz.process.tasks import first_of
 from nertz.rules import events
 from nertz.rules.inputs import Connect, Input, Sender, Sent
-from nertz.rules.intents import Intent, Sit
-from nertz.rules.refusals import refuse
-from nertz.rules.seating import seat_for
 from nertz.store.errors import BacklogError, StoppedError, StoreError
 from nertz.store.feed import Feed
 from nertz.store.ids import read_table_id
@@ -44,8 +42,6 @@ class Session:
         )
         self._seat: int | None = None
         """The seat for which this is the socket that counts."""
-        self._sit_id = 0
-        """The id of the last `sit` that was let through."""
         self._sent_id = 0
         self._sent_to: Address | None = None
         """The server that took the last thing that this socket appended."""
@@ -67,7 +63,7 @@ class Session:
 
     async def _converse(self) -> NoReturn:
         allowance = self._line.allowance
-        allowance.spend(limits.REQUESTS)
+        allowance.spend(limits.HELLOS)
         async with contextlib.AsyncExitStack() as held:
             held.enter_context(allowance.holding(limits.SOCKETS))
             hello = await self._receive_hello()
@@ -90,7 +86,8 @@ class Session:
                 held.enter_context(allowance.holding(watchers, self._table))
 
             await self._greet(feed, hello.cursor)
-            await first_of(self._outbox.drain_into(self._line), self._take_intents(feed))
+            gate = Gate(feed.table, player, allowance)
+            await first_of(self._outbox.drain_into(self._line), self._take_intents(gate))
 
     def hear(self, news: News) -> None:
         feed = self._feed
@@ -161,30 +158,15 @@ class Session:
     def _greeting_now(self, feed: Feed) -> Greeting:
         return Greeting(feed, self._sender.player if self._sender else None, self._line)
 
-    async def _take_intents(self, feed: Feed) -> NoReturn:
+    async def _take_intents(self, gate: Gate) -> NoReturn:
         while True:
             frame = await self._line.receive()
             if isinstance(frame, Hello):
                 await self._line.send(ErrorFrame("second_hello", "This socket has said hello."))
-            elif refusal := self._turn_away(feed, frame):
-                await self._line.send(ErrorFrame(refusal.code, refusal.message, frame.id))
-            elif self._sender:
+            elif error := gate.turn_away(frame):
+                await self._line.send(error)
+            elif self._sender and not gate.is_resend(frame):
                 await self._append(Sent(self._sender, frame))
-
-    def _turn_away(self, feed: Feed, intent: Intent) -> events.Refused | None:
-        """Watchers write nothing to a log but a `sit` that could succeed, and what follows it."""
-        if self._sender is None:
-            return refuse("not_seated")
-        player = self._sender.player
-        if not self._is_seated(feed) and self._sit_id <= feed.table.ledger.last_id(player):
-            seat = (
-                seat_for(feed.table.view, player, intent.seat) if isinstance(intent, Sit) else None
-            )
-            if not isinstance(seat, int):
-                return seat or refuse("not_seated")
-        if isinstance(intent, Sit):
-            self._sit_id = max(self._sit_id, intent.id)
-        return None
 
     def _note(self, feed: Feed, event: events.Event, is_greeted: bool) -> None:
         sender = self._sender

@@ -1,10 +1,10 @@
 #!lua flags=no-writes
 -- Reads a table's log, leaving the decks in the store unless they are asked for.
 -- KEYS: the log, the table's stop, its partition's unconfirmed writes.
--- ARGV: the table, XRANGE or XREVRANGE, from, to, count, "decks" or "".
+-- ARGV: the table, XRANGE or XREVRANGE, from, to, count, "decks" or "", "even if stopped" or "".
 -- Returns "stopped" or "broken"; or else the first seq that replicas may lack (0 for none), and
 -- each entry as {entry, checkpoint, decks}, with "" for what it does not have.
-if redis.call('EXISTS', KEYS[2]) == 1 then
+if ARGV[7] == '' and redis.call('EXISTS', KEYS[2]) == 1 then
   return 'stopped'
 end
 local kind = redis.call('TYPE', KEYS[1]).ok
