@@ -16,6 +16,7 @@ from nertz.store.topology import Cluster
 from tests.embedded.rig import is_running
 from tests.support.decks import stacked
 from tests.support.processes import nertz
+from tests.support.rigs import Rig
 from tests.support.site import Site, bearer, running_site
 from tests.support.stores import free_ports
 from tests.support.waiting import eventually
@@ -209,3 +210,17 @@ async def test_a_token_is_in_no_file_and_no_output(processes, tmp_path):
     written = b"".join(file.read_bytes() for file in tmp_path.rglob("*") if file.is_file())
     assert ana.guest["player"].encode() in written
     assert token not in written.decode(errors="replace") + errors + server.rest
+
+
+async def test_a_gateway_whose_store_is_frozen_still_stops_with_no_traceback(processes, tmp_path):
+    with Rig(tmp_path) as rig:
+        gateway = processes.start("gateway", "--port", 0, "--redis-url", rig.url)
+        async with Site([gateway.url]) as site:
+            rig.nodes[0].freeze()
+            waiting = await site.open("aaaaaaaa00")
+            await waiting.send(type="hello", token="any")
+            await site.get("/healthz")
+
+            code, errors = await asyncio.to_thread(gateway.stop)
+
+    assert (code, "Traceback" in errors) == (0, False)

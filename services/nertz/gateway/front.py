@@ -1,6 +1,7 @@
 """What every request and socket must pass before it reaches a route."""
 
 import asyncio
+import contextlib
 from urllib.parse import urlsplit
 
 from starlette.requests import HTTPConnection
@@ -33,7 +34,14 @@ class Front:
         except (ProblemError, LimitError) as error:
             await answer_problem(error)(scope, receive, send)
             return
-        await self._app(scope, receive, send)
+        try:
+            await self._app(scope, receive, send)
+        except asyncio.CancelledError:
+            # Only uvicorn cancels this, as it stops with a call still waiting for the store.
+            if scope["type"] == "http":
+                stopping = ProblemError(503, "unavailable", "The site is restarting. Try again.")
+                with contextlib.suppress(RuntimeError):  # An answer had been begun.
+                    await answer_problem(stopping)(scope, receive, send)
 
     def _check_origin(self, request: HTTPConnection) -> None:
         """A page of another site must not act with the cookie of someone who is looking at it."""
