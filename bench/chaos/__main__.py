@@ -16,9 +16,6 @@ parser.add_argument("--tables", type=int, default=100)
 parser.add_argument("--faults", type=int, default=200)
 parser.add_argument("--seed", type=int, default=0)
 parser.add_argument("--only", default="", help="parts of the names of the faults to use: A,B")
-parser.add_argument(
-    "--no-replicas", dest="with_replicas", action="store_false", help="to see it fail"
-)
 plan = Plan(**vars(parser.parse_args()))
 
 folder = Path(tempfile.mkdtemp(prefix="nertz-chaos-"))

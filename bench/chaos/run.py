@@ -47,7 +47,6 @@ class Plan:
     seed: int
     only: str = ""
     """A part of the names of the faults to use."""
-    with_replicas: bool = True
 
 
 async def run_chaos(plan: Plan, folder: Path, say: Callable[[str], None]) -> Report:
@@ -55,7 +54,7 @@ async def run_chaos(plan: Plan, folder: Path, say: Callable[[str], None]) -> Rep
     chance, report = random.Random(plan.seed), Report()
     async with contextlib.AsyncExitStack() as stack:
         rig = stack.enter_context(RIGS[plan.store](folder))
-        fleet = Fleet(rig.url, int(plan.with_replicas and rig.replicas > 0), folder)
+        fleet = Fleet(rig.url, int(rig.replicas > 0), folder)
         stack.push_async_callback(fleet.stop)
         await fleet.start()
         players: list[Player] = []
