@@ -34,12 +34,34 @@ class _Fuse:
             self._timer = None
 
 
-class Http(HttpToolsProtocol):
+class _MustRead(asyncio.Protocol):
+    """Drops a client that stops reading. It goes before uvicorn's class, among the bases."""
+
+    transport: asyncio.Transport
+
+    def __init__(self, *arguments: Any, **options: Any) -> None:
+        super().__init__(*arguments, **options)
+        self._unread = _Fuse()
+
+    def pause_writing(self) -> None:
+        super().pause_writing()
+        self._unread.light(self.transport, UNREAD_S_MAX)
+
+    def resume_writing(self) -> None:
+        super().resume_writing()
+        self._unread.put_out()
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        super().connection_lost(exc)
+        self._unread.put_out()
+
+
+class Http(_MustRead, HttpToolsProtocol):
     def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
         super().connection_made(transport)
         # So that `pause_writing` is called as soon as the kernel takes no more.
         transport.set_write_buffer_limits(high=0)
-        self._dawdling, self._unread = _Fuse(), _Fuse()
+        self._dawdling = _Fuse()
         self._dawdling.light(transport, HEAD_S_MAX)
         self._head_bytes = 0
 
@@ -65,25 +87,13 @@ class Http(HttpToolsProtocol):
         self._head_bytes = 0
         super().on_body(body)
 
-    def pause_writing(self) -> None:
-        super().pause_writing()
-        self._unread.light(self.transport, UNREAD_S_MAX)
-
-    def resume_writing(self) -> None:
-        super().resume_writing()
-        self._unread.put_out()
-
     def connection_lost(self, exc: Exception | None) -> None:
         super().connection_lost(exc)
         self._dawdling.put_out()
-        self._unread.put_out()
 
 
-class Socket(WebSocketsSansIOProtocol):
-    def __init__(self, *arguments: Any, **options: Any) -> None:
-        super().__init__(*arguments, **options)
-        self.bytes_allowed: Bucket | None = None
-        self._unread = _Fuse()
+class Socket(_MustRead, WebSocketsSansIOProtocol):
+    bytes_allowed: Bucket | None = None
 
     def handle_connect(self, event: Request) -> None:
         super().handle_connect(event)
@@ -106,20 +116,8 @@ class Socket(WebSocketsSansIOProtocol):
             self.transport.write(b"".join(self.conn.data_to_send()))
             self.transport.abort()
 
-    def pause_writing(self) -> None:
-        super().pause_writing()
-        self._unread.light(self.transport, UNREAD_S_MAX)
-
-    def resume_writing(self) -> None:
-        super().resume_writing()
-        self._unread.put_out()
-
     def shutdown(self) -> None:
         if not self.transport.is_closing():
             super().shutdown()
         if self.transport.get_write_buffer_size():
             self.transport.abort()
-
-    def connection_lost(self, exc: Exception | None) -> None:
-        super().connection_lost(exc)
-        self._unread.put_out()
