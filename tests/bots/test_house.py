@@ -1,4 +1,11 @@
+import random
+
+from nertz.bots.house import House
+from nertz.process.tasks import in_background
+from nertz.rules.events import Flipped, Moved
+from nertz.rules.intents import AddBot, Leave, SetRules, Sit, Start
 from tests.support.decks import stacked
+from tests.support.waiting import eventually
 
 
 async def test_a_house_bot_plays_after_the_countdown_and_wins_if_it_is_let(site):
@@ -26,3 +33,28 @@ async def test_a_bot_stands_in_for_a_player_who_is_away(site):
     assert (await ana.event("moved", seat=1))["seq"] > away["seq"]
     await site.join(table, bo.guest)
     assert await ana.event("back", seat=1)
+
+
+async def test_a_bot_plays_in_a_seat_that_new_rules_add_between_two_looks(stepped):
+    table = await stepped.playing(bots=["hard"])
+
+    async def has_played(seat):
+        await stepped.settle()
+        plays = [event for event in stepped.events(table) if isinstance(event, Moved | Flipped)]
+        return any(play.seat == seat for play in plays)
+
+    house = House(stepped.store, await stepped.lease("bots"), random.Random(0))
+    async with in_background(house.run()):
+        await eventually(lambda: has_played(2))
+        # All in one batch, so the house never sees this table go without bots.
+        for who, *intent in [
+            ("ana", Leave),
+            ("bo", Leave),
+            ("ana", Sit),
+            ("ana", SetRules, {"preset": "night-one", "countdown_s": 0}, 6),
+            ("ana", AddBot, "hard"),
+            ("ana", Start),
+        ]:
+            await stepped.send(table, who, *intent)
+
+        assert await eventually(lambda: has_played(5))

@@ -185,3 +185,21 @@ async def test_what_a_listener_raises_reaches_the_program(site, tmp_path):
         await other.do("flip")
         with pytest.raises(FileNotFoundError):
             await table.until(lambda view: False)
+
+
+@pytest.mark.parametrize("msgpack", [False, True])
+async def test_a_program_hosts_a_table(site, msgpack):
+    opened, guest = await site.table(), await site.guest()
+    async with client.Site(site.url).table(opened, guest["token"], msgpack=msgpack) as table:
+        await table.sit()
+        [bo] = await site.seat(opened, "Bo")
+
+        changed = await table.send(client.SetRules({"preset": "blitz", "pile_sizes": {1: 7}}, 3))
+        await table.send(client.Remove(1))
+        assert table.view.removed == [bo.guest["player"]]
+        await table.send(client.Readmit())
+        reacted = await table.send(client.React("oops"))
+
+        assert (changed.rules.pile_sizes, changed.seats, reacted.reaction) == ({1: 7}, 3, "oops")
+        held = {"seq": table.seq, **msgspec.to_builtins(table.view, str_keys=True)}
+        assert held == await site.view(opened)

@@ -17,6 +17,8 @@ from nertz.rules.view import View
 from tests.support.chaos import PLACES, random_game, random_step
 
 SEEDS = range(40)
+OFTEN_BLOCKED = {"build": "none", "refill": "auto", "work_piles": 3, "turn_piles": False}
+OFTEN_BLOCKED |= {"pile_size": 20, "pile_sizes": {}}
 
 
 def through_the_wire(value, shape):
@@ -27,7 +29,7 @@ def through_the_wire(value, shape):
 def test_each_card_of_each_deck_is_in_exactly_one_place(seed):
     chance = random.Random(seed)
     game = random_game(chance)
-    deck, in_centre = Counter(new_deck(game.view.rules.top_rank)), []
+    in_centre = []
 
     for _ in range(600):
         for event in random_step(game, chance):
@@ -39,6 +41,7 @@ def test_each_card_of_each_deck_is_in_exactly_one_place(seed):
             assert game.table.hidden == {}
             continue
 
+        deck = Counter(new_deck(game.view.rules.top_rank))
         for number, seat in game.view.taken().items():
             hidden = game.table.hidden[number]
             played = [card for owner, card in in_centre if owner == number]
@@ -83,7 +86,7 @@ def test_a_hand_always_ends_and_never_needs_the_limit_on_events():
     blocked = 0
     for seed in SEEDS:
         chance = random.Random(seed)
-        game = random_game(chance)
+        game = random_game(chance, **OFTEN_BLOCKED) if seed % 2 else random_game(chance)
         assert game.view.in_hand
         while game.view.in_hand:
             ends = [e for e in random_step(game, chance) if isinstance(e, events.HandEnded)]

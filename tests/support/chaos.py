@@ -1,6 +1,7 @@
 """Random tables, and random inputs at them: legal, illegal and absurd."""
 
 import random
+from typing import get_args
 
 from nertz.rules import intents, timers
 from nertz.rules.cards import new_deck
@@ -14,7 +15,8 @@ PLACES += [f"{kind}:{number}" for kind in ("work", "centre") for number in range
 PEOPLE = [f"p{number}" for number in range(9)]
 
 
-def random_game(chance: random.Random):
+def random_rules(chance: random.Random):
+    """Rules as they are asked for, and a number of seats that suits them."""
     preset = chance.choice(list(PRESETS))
     seats = chance.choice(PRESETS[preset].players)
     rules = {key: chance.choice(values) for key, values in ALLOWED.items() if chance.random() < 0.4}
@@ -23,8 +25,13 @@ def random_game(chance: random.Random):
     }
     if chance.random() < 0.5:
         rules |= {"pile_size": chance.randint(1, 3), "target": chance.randint(1, 5)}
+    return {"preset": preset, **rules}, seats
+
+
+def random_game(chance: random.Random, **fixed_rules):
+    rules, seats = random_rules(chance)
     bots = ["easy"] * chance.randrange(seats)
-    game = Game(preset, seats=seats, bots=bots, public=chance.random() < 0.3, **rules)
+    game = Game(seats=seats, bots=bots, public=chance.random() < 0.3, **rules | fixed_rules)
     game.shuffle = chance.shuffle
     return game.sit(*PEOPLE[: seats - len(bots)]).deal()
 
@@ -69,7 +76,9 @@ def random_move(view, seat, chance):
 def _random_business(game, chance):
     seated = [seat.player for seat in game.view.people().values()]
     who = chance.choice(seated if seated and chance.random() < 0.8 else PEOPLE)
+    host = who if game.view.host is None else game.view.seat(game.view.host).player
     seat = chance.randrange(9)
+    rules, seats = random_rules(chance)
     choices = [
         (8, lambda: game.send(who, intents.Ready)),
         (6, lambda: game.send(who, intents.Resume)),
@@ -83,6 +92,11 @@ def _random_business(game, chance):
         (1, lambda: game.send(who, intents.Flip)),
         (1, lambda: game.send(who, intents.AddBot, "hard")),
         (1, lambda: game.send(who, intents.Free, seat)),
+        (1 if game.view.in_match else 12, lambda: game.send(host, intents.SetRules, rules, seats)),
+        (1, lambda: game.send(who, intents.SetRules, rules, chance.choice([seat, None]))),
+        (1, lambda: game.send(chance.choice([host, who]), intents.Remove, seat % 4)),
+        (1, lambda: game.send(who, intents.Readmit)),
+        (2, lambda: game.send(who, intents.React, chance.choice(get_args(intents.Reaction)))),
     ]
     weights, actions = zip(*choices, strict=True)
     return chance.choices(actions, weights)[0]()

@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from nertz.rules.inputs import Sent
-from nertz.rules.intents import BaseIntent
+from nertz.rules.intents import BaseIntent, Ready, SetRules
 from nertz.store.intents import Addressed
 from nertz.store.records import pack, unpack
 from nertz.wire.bodies import depth_of
@@ -23,13 +23,21 @@ VALUES = st.recursive(
     max_leaves=6,
 )
 PLACES = st.from_regex(r"(pile|waste|stock|work|centre)(:-?[0-9]{0,4})?", fullmatch=True)
+RULES = st.fixed_dictionaries(
+    {"preset": st.just("classic")}, optional={"flip": VALUES, "pile_sizes": VALUES, "odd": VALUES}
+)
 LIKELY = {
     "hello": {"token": TEXT, "cursor": TEXT, "client": TEXT},
     "move": {"card": st.sampled_from(["AC", "KH", "1S"]), "from": PLACES, "to": PLACES},
     "sit": {"seat": st.integers(-1, 1000)},
     "free": {"seat": st.integers(-1, 9)},
+    "remove": {"seat": st.integers(-1, 9)},
+    "react": {"reaction": st.sampled_from(["clap", "Clap"])},
+    "set_rules": {"rules": RULES, "seats": st.none() | st.integers(-1, 9)},
     "add_bot": {"level": st.sampled_from(["easy", "Easy"])},
-    **{kind: {} for kind in ("ping", "flip", "stuck", "call", "pause", "leave", "start")},
+    **{
+        kind: {} for kind in ("ping", "flip", "stuck", "call", "pause", "leave", "start", "readmit")
+    },
 }
 
 
@@ -47,7 +55,10 @@ def check(encoding, data):
     if isinstance(frame, ErrorFrame):
         assert encoding.decode(encoding.encode(frame))["message"]
     elif isinstance(frame, BaseIntent):
-        game = Game().sit("south", "east").deal()
+        game = Game().sit("south", "east")
+        game.send("south", Ready)
+        if not isinstance(frame, SetRules):  # Which is read only between matches.
+            game.send("east", Ready)
         stored = unpack(pack(Addressed("t", Sent(game.sender("south"), frame))), Addressed)
         assert bool(game.judge(stored.input)) == (frame.id > 2)
 

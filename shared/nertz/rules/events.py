@@ -3,8 +3,9 @@
 from msgspec import Struct, field
 
 from nertz.rules.cards import Card
-from nertz.rules.intents import Level
+from nertz.rules.intents import Level, Reaction
 from nertz.rules.places import Place
+from nertz.rules.presets import Rules
 
 
 class BaseEvent(Struct, tag_field="type", kw_only=True, omit_defaults=True):
@@ -65,6 +66,27 @@ class Away(SeatEvent, tag="away"):
 
 class Back(SeatEvent, tag="back"):
     pass
+
+
+class Removed(SeatEvent, tag="removed"):
+    """The player may not sit again. `left` or `away` follows, and gives the seat up."""
+
+    player: str
+
+
+class Readmitted(BaseEvent, tag="readmitted"):
+    pass
+
+
+class Reacted(SeatEvent, tag="reacted"):
+    reaction: Reaction
+
+
+class RulesChanged(BaseEvent, tag="rules_changed"):
+    """Any seats that go away have been emptied already."""
+
+    rules: Rules
+    seats: int
 
 
 class FaceUp(Struct):
@@ -148,6 +170,10 @@ Event = (
     | Disconnected
     | Away
     | Back
+    | Removed
+    | Readmitted
+    | Reacted
+    | RulesChanged
     | Dealt
     | Started
     | Paused

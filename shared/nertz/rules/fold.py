@@ -2,7 +2,7 @@
 
 from nertz.rules import events, places
 from nertz.rules.moves import is_progress
-from nertz.rules.view import Foundation, Result, Seat, Stack, Stock, View
+from nertz.rules.view import REMOVED_MAX, Foundation, Result, Seat, Stack, Stock, View
 
 
 def fold(view: View, event: events.Event) -> None:
@@ -36,6 +36,13 @@ def fold(view: View, event: events.Event) -> None:
         case events.Seated() | events.Left() | events.Away() | events.Back():
             _change_seat(view, event)
             view.host = _host(view)
+        case events.Removed():
+            others = [player for player in view.removed if player != event.player]
+            view.removed = [*others, event.player][-REMOVED_MAX:]
+        case events.Readmitted():
+            view.removed = []
+        case events.RulesChanged():
+            _change_rules(view, event)
         case events.Closed():
             view.closed = True
 
@@ -118,6 +125,16 @@ def _end_match(view: View, event: events.MatchEnded) -> None:
     view.winner = event.winner
     if event.winner is not None:
         view.seat(event.winner).wins += 1
+
+
+def _change_rules(view: View, event: events.RulesChanged) -> None:
+    view.rules = event.rules
+    view.seats = (view.seats + [None] * event.seats)[: event.seats]
+    view.centre, view.result, view.winner = [], None, None
+    _unstick(view, stalls=0)
+    for seat in view.taken().values():
+        seat.pile, seat.work, seat.stock, seat.waste = Stack(), [], Stock(), Stack()
+        seat.total, seat.played, seat.ready = 0, 0, not seat.is_person
 
 
 def _change_seat(

@@ -10,7 +10,14 @@ from nertz.rules.places import Place
 Level = Literal["easy", "medium", "hard"]
 """How well a house bot plays."""
 
+Reaction = Literal["clap", "wow", "laugh", "argh", "oops", "thanks"]
+
 SeatNumber = Annotated[int, Meta(ge=0, le=999)]
+
+_Whole = Annotated[int, Meta(gt=-(2**53), lt=2**53)]
+_Plain = bool | _Whole | float | str | None
+RuleValue = _Plain | list[_Plain] | dict[str | _Whole, _Plain]
+"""Wider than any rule, so that the rules can say what is wrong; but only what can be stored."""
 
 NO_ID = 0
 
@@ -50,6 +57,23 @@ class Free(BaseIntent, tag="free", frozen=True):
     seat: SeatNumber
 
 
+class SetRules(BaseIntent, tag="set_rules", frozen=True):
+    rules: dict[str, RuleValue]
+    seats: SeatNumber | None = None
+
+
+class Remove(BaseIntent, tag="remove", frozen=True):
+    seat: SeatNumber
+
+
+class Readmit(BaseIntent, tag="readmit", frozen=True):
+    pass
+
+
+class React(BaseIntent, tag="react", frozen=True):
+    reaction: Reaction
+
+
 class Pause(BaseIntent, tag="pause", frozen=True):
     pass
 
@@ -79,4 +103,7 @@ class Call(BaseIntent, tag="call", frozen=True):
 Play = Move | Flip | SayStuck | Call
 """What a seat can do with its cards."""
 
-Intent = Sit | Leave | Ready | Start | AddBot | Free | Pause | Resume | Play
+Hosting = Start | AddBot | Free | SetRules | Remove | Readmit
+"""What only the host can do."""
+
+Intent = Sit | Leave | Ready | Pause | Resume | React | Hosting | Play

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from nertz.rules import hand, intents, match, pauses, seating, timers
+from nertz.rules import hand, house_rules, intents, match, pauses, reactions, seating, timers
 from nertz.rules.cards import Decks
 from nertz.rules.events import Back, Disconnected, Event, HandEnded, Opened
 from nertz.rules.inputs import BotPlay, Connect, Disconnect, Input, Open, Sent
@@ -56,7 +56,8 @@ def _decide(table: Table, cause: Cause, at_ms: int, dealer: Dealer) -> Iterator[
     match cause:
         case Sent():
             yield from _decide_sent(table, cause, at_ms, dealer)
-        case BotPlay():
+        # A play can be on its way for so long that a change of rules takes its seat away.
+        case BotPlay() if cause.seat < len(view.seats):
             seat = view.seats[cause.seat]
             is_fresh = cause.after_seq == ledger.seats[cause.seat].last_seq
             if is_fresh and view.phase == "playing" and seat and not seat.is_present:
@@ -109,6 +110,14 @@ def _decide_sent(table: Table, sent: Sent, at_ms: int, dealer: Dealer) -> Iterat
             yield seating.add_bot(view, seat, intent.level)
         case intents.Free():
             yield seating.free_seat(view, seat, intent.seat)
+        case intents.SetRules():
+            yield from house_rules.change(table, seat, intent)
+        case intents.Remove():
+            yield from seating.remove(view, seat, intent.seat)
+        case intents.Readmit():
+            yield seating.readmit(view, seat)
+        case intents.React():
+            yield reactions.react(table.ledger, seat, intent.reaction, at_ms)
         case intents.Leave():
             yield seating.leave(view, seat)
             return

@@ -6,6 +6,7 @@ from nertz.rules import events, places
 from nertz.rules.cards import Card
 from nertz.rules.intents import Level
 from nertz.rules.moves import is_progress
+from nertz.rules.presets import Rules
 from nertz.rules.view import View
 
 RACE_MS = 2000
@@ -40,6 +41,7 @@ class SeatNotes(Struct):
     active_seq: int = 0
     """The last event that showed the seat's player to be at the table."""
     turnovers: int = 0
+    reacted_ms: int | None = None
 
 
 class Ledger(Struct):
@@ -54,6 +56,8 @@ class Ledger(Struct):
     away_ms: int = 0
     entrants: dict[str, int] = {}
     """The seat of each player who has held cards in this match."""
+    match_rules: Rules | None = None
+    """Those of the last match to be dealt. The view's may have changed since it ended."""
     first_dealt_seq: int = 0
     dealt_seq: int = 0
     dealt_to: dict[int, Sitter] = {}
@@ -75,6 +79,9 @@ def note(ledger: Ledger, view: View, event: events.Event) -> None:
         ledger.seats[event.seat].last_seq = event.seq
     if event.by is not None and event.id is not None:
         _note_intent(ledger, view, event.by, event.id)
+    if isinstance(event, events.RulesChanged):
+        del ledger.seats[event.seats :]
+        ledger.seats += [SeatNotes() for _ in range(len(ledger.seats), event.seats)]
     _note_play(ledger, view, event)
     _note_presence(ledger, view, event)
 
@@ -120,6 +127,7 @@ def _note_deal(ledger: Ledger, view: View) -> None:
     ledger.dealt_to = {n: Sitter(seat.player, seat.level) for n, seat in view.taken().items()}
     if view.hand == 1:
         ledger.entrants, ledger.first_dealt_seq = {}, ledger.seq
+        ledger.match_rules = view.rules
     for number, seat in view.taken().items():
         _note_entrant(ledger, seat.player, number)
 
@@ -160,6 +168,8 @@ def _note_presence(ledger: Ledger, view: View, event: events.Event) -> None:
             notes.socket, notes.active_seq, ledger.used_ms = event.socket, event.seq, event.at_ms
         case events.Disconnected() | events.Left():
             ledger.seats[event.seat].socket, ledger.used_ms = None, event.at_ms
+        case events.Reacted():
+            ledger.seats[event.seat].reacted_ms = event.at_ms
         case events.Away():
             ledger.away_ms = event.at_ms
             if event.leaving:

@@ -20,6 +20,9 @@ MESSAGES = {
     "not_host": "Only the host of a private table can do that.",
     "too_few_players": "This game needs more players.",
     "cannot_free": "Only a bot's seat or an away seat can be freed.",
+    "cannot_remove": "Only another person can be removed.",
+    "removed": "The host has removed you from this table. You may watch, but not sit.",
+    "too_soon": "Wait a second between reactions.",
     "public_table": "A public table cannot be paused.",
     "not_paused": "The hand is not paused.",
 }

@@ -1,8 +1,18 @@
-"""Who sits where: sitting down, leaving, house bots, and seats that are given up."""
+"""Who sits where: sitting down, leaving, being removed, house bots, and seats that are given up."""
 
 from collections.abc import Iterator
 
-from nertz.rules.events import Away, Back, Connected, Event, Left, Refused, Seated
+from nertz.rules.events import (
+    Away,
+    Back,
+    Connected,
+    Event,
+    Left,
+    Readmitted,
+    Refused,
+    Removed,
+    Seated,
+)
 from nertz.rules.inputs import Sender
 from nertz.rules.intents import Level
 from nertz.rules.refusals import refuse
@@ -14,6 +24,8 @@ BOT_NAMES = ("Acorn", "Biscuit", "Clover", "Domino", "Ember", "Fig", "Ginger", "
 
 def seat_for(view: View, player: str, wanted: int | None) -> int | Refused:
     """The seat that a `sit` by someone with none would take now, or why it would fail."""
+    if player in view.removed:
+        return refuse("removed")
     for number, seat in view.people().items():
         if seat.player == player:
             return number  # They left in mid-match, and it was kept for them.
@@ -54,8 +66,23 @@ def leave(view: View, seat: int) -> Event:
     return Away(seat, leaving=True) if view.in_match else Left(seat)
 
 
-def seat_bot(seat: int, level: Level) -> Seated:
-    return Seated(seat, player=None, name=BOT_NAMES[seat], bot=True, level=level)
+def remove(view: View, seat: int, unwanted: int) -> Iterator[Event]:
+    holder = view.taken().get(unwanted)
+    if seat != view.host:
+        yield refuse("not_host", seat)
+    elif holder is None or holder.player is None or unwanted == seat:
+        yield refuse("cannot_remove", seat)
+    else:
+        yield Removed(unwanted, holder.player)
+        yield leave(view, unwanted)
+
+
+def readmit(view: View, seat: int) -> Event:
+    return Readmitted() if seat == view.host else refuse("not_host", seat)
+
+
+def seat_bot(seat: int, level: Level, wins: int = 0) -> Seated:
+    return Seated(seat, player=None, name=BOT_NAMES[seat], bot=True, level=level, wins=wins)
 
 
 def add_bot(view: View, seat: int, level: Level) -> Event:

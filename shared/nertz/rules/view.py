@@ -10,6 +10,8 @@ from nertz.rules.presets import Rules
 
 Phase = Literal["waiting", "countdown", "playing", "paused", "between"]
 
+REMOVED_MAX = 64
+
 
 class Stack(Struct):
     """Cards of which only the top one shows."""
@@ -81,6 +83,8 @@ class View(Struct):
     centre: list[Foundation] = []
     result: Result | None = None
     winner: int | None = None
+    removed: list[str] = []
+    """The players who may not sit, oldest first."""
 
     @property
     def in_hand(self) -> bool:

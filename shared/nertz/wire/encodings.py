@@ -1,11 +1,12 @@
 """The socket's two encodings. Both carry the same objects, with strings for keys."""
 
+import re
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, get_args
 
 import msgspec
 
-from nertz.rules.intents import NO_ID, BaseIntent
+from nertz.rules.intents import NO_ID, BaseIntent, Reaction
 from nertz.wire.frames import ClientFrame, ErrorFrame, ServerFrame
 
 Data = str | bytes
@@ -19,6 +20,8 @@ _EXPECTED = {
     "card": 'a rank and a suit, such as "AC" or "TD"',
     "from": f"a place such as {_PLACES}",
     "to": f"a place such as {_PLACES}",
+    "reaction": "one of " + ", ".join(f'"{name}"' for name in get_args(Reaction)),
+    "rules": 'an object such as {"preset": "blitz", "target": 50, "pile_sizes": {"1": 9}}',
 }
 
 
@@ -67,9 +70,9 @@ def read_client_frame(encoding: Encoding, data: Data) -> ClientFrame | ErrorFram
 
 
 def _explain(error: msgspec.ValidationError) -> str:
-    for name, expected in _EXPECTED.items():
-        if str(error).endswith(f" - at `$.{name}`"):
-            return f'"{name}" must be {expected}.'
+    field = re.search(r"`\$\.(\w+)[^`]*`$", str(error))
+    if field and field[1] in _EXPECTED:
+        return f'"{field[1]}" must be {_EXPECTED[field[1]]}.'
     return f"{str(error)[:200]}."
 
 

@@ -4,6 +4,8 @@
 import { isProgress } from "./moves.js";
 import { isWork, numberOf, seatAt, taken, workPile } from "./view.js";
 
+const REMOVED_MAX = 64;
+
 /** @param {View} view @param {GameEvent} event */
 export function fold(view, event) {
   switch (event.type) {
@@ -47,6 +49,17 @@ export function fold(view, event) {
       enter(view, "waiting");
       view.winner = event.winner;
       if (event.winner !== null) seatAt(view, event.winner).wins += 1;
+      break;
+    case "removed": {
+      const others = view.removed.filter((player) => player !== event.player);
+      view.removed = [...others, event.player].slice(-REMOVED_MAX);
+      break;
+    }
+    case "readmitted":
+      view.removed = [];
+      break;
+    case "rules_changed":
+      changeRules(view, event.rules, event.seats);
       break;
     case "closed":
       view.closed = true;
@@ -121,6 +134,28 @@ function deal(view, { match, hand, starts_at_ms, seats }) {
   }
 }
 
+/** @param {View} view @param {View["rules"]} rules @param {number} count */
+function changeRules(view, rules, count) {
+  const seats = Array.from({ length: count }, (_, number) => view.seats[number] ?? null);
+  Object.assign(view, { rules, seats, centre: [], result: null, winner: null, stalls: 0 });
+  for (const [, seat] of taken(view)) {
+    Object.assign(seat, undealt(), { ready: seat.player === null });
+  }
+}
+
+/** A seat's cards and score before any deal. */
+function undealt() {
+  return {
+    stuck: false,
+    total: 0,
+    played: 0,
+    pile: { count: 0, top: null },
+    work: [],
+    stock: { count: 0 },
+    waste: { count: 0, top: null },
+  };
+}
+
 /** @param {View} view @param {GameEvent} event */
 function changeSeat(view, event) {
   switch (event.type) {
@@ -157,13 +192,7 @@ function changeSeat(view, event) {
 function seated(before, { player, name, bot, level, wins, seq }) {
   return {
     away: false,
-    stuck: false,
-    total: 0,
-    played: 0,
-    pile: { count: 0, top: null },
-    work: [],
-    stock: { count: 0 },
-    waste: { count: 0, top: null },
+    ...undealt(),
     ...before,
     ...{ player, name, bot, level: level ?? null, wins: wins ?? 0, since_seq: seq },
     ...{ connected: false, leaving: false, ready: player === null },
