@@ -1,10 +1,11 @@
 """The socket's frames, besides the intents and events of the rules."""
 
+from collections.abc import Iterable
 from enum import IntEnum
 
 from msgspec import Struct
 
-from nertz.rules.events import Event
+from nertz.rules.events import Event, RulesChanged
 from nertz.rules.intents import Intent
 from nertz.rules.view import View
 
@@ -66,3 +67,8 @@ class ErrorFrame(Struct, tag="error", omit_defaults=True):
 
 ClientFrame = Hello | Ping | Intent
 ServerFrame = Welcome | ViewFrame | EventsFrame | Pong | ErrorFrame
+
+
+def calls_for_a_view(events: Iterable[Event]) -> bool:
+    """Whether a client that knows only the events of play and seating would be left behind."""
+    return any(isinstance(event, RulesChanged) for event in events)

@@ -37,7 +37,7 @@ def _empty(loaded: Loaded | None, number: int) -> Replay:
         raise ProblemError(404, "no_match", "That match has not been played at this table.")
     if number < view.match:
         raise ProblemError(404, "no_replay", f"A replay is kept for {KEEP_DAYS} days.")
-    return Replay(rules=view.rules, winner=None, hands=[])
+    return Replay(rules=loaded.table.ledger.match_rules or view.rules, winner=None, hands=[])
 
 
 async def _with_names(store: Store, archived: ArchivedMatch) -> Replay:

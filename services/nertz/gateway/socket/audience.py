@@ -6,26 +6,32 @@ from collections.abc import AsyncIterator
 from typing import Protocol
 
 from nertz.gateway.limits import Allowance
+from nertz.gateway.socket.greeting import view_frame
 from nertz.process.tasks import cancel_all
 from nertz.store.errors import StoppedError
 from nertz.store.feed import Feed
 from nertz.store.log import Entry, Loaded
 from nertz.store.site import Store
 from nertz.wire.encodings import Data, Encoding
-from nertz.wire.frames import Close, EventsFrame
+from nertz.wire.frames import Close, EventsFrame, ServerFrame, calls_for_a_view
+
+VIEW_OWED = "view"
+"""A cursor that is never good, so that a client cut off just before a view gets one on return."""
 
 
 class News:
-    """An entry, encoded at most once for each encoding in use."""
+    """The frames that tell of a feed's latest entry, encoded at most once for each encoding."""
 
-    def __init__(self, entry: Entry) -> None:
+    def __init__(self, entry: Entry, feed: Feed) -> None:
         self.events = entry.events
-        self._frame = EventsFrame(entry.position.cursor, entry.events)
-        self._encoded: dict[str, Data] = {}
+        self._frames: list[ServerFrame] = [EventsFrame(entry.position.cursor, entry.events)]
+        if calls_for_a_view(entry.events):
+            self._frames = [EventsFrame(VIEW_OWED, entry.events), view_frame(feed)]
+        self._encoded: dict[str, list[Data]] = {}
 
-    def encoded(self, encoding: Encoding) -> Data:
+    def encoded(self, encoding: Encoding) -> list[Data]:
         if encoding.name not in self._encoded:
-            self._encoded[encoding.name] = encoding.encode(self._frame)
+            self._encoded[encoding.name] = [encoding.encode(frame) for frame in self._frames]
         return self._encoded[encoding.name]
 
 
@@ -62,7 +68,7 @@ class _Audience:
             member.check_what_was_sent()
 
     def _tell(self, entry: Entry) -> None:
-        news = News(entry)
+        news = News(entry, self.feed)
         for member in self.members:
             member.hear(news)
 

@@ -6,8 +6,7 @@ from nertz.gateway.limits import LimitError
 from nertz.gateway.socket.line import CloseError, Line
 from nertz.store.feed import Feed
 from nertz.store.log import Entry, Logs, Position, Standing
-from nertz.wire.encodings import Data, Encoding
-from nertz.wire.frames import Close, EventsFrame, ViewFrame, Welcome
+from nertz.wire.frames import Close, EventsFrame, ViewFrame, Welcome, calls_for_a_view
 
 CATCH_UP_EVENTS_MAX = 25_000
 """More than a hand can have. A client that is further behind gets a view."""
@@ -15,8 +14,9 @@ CATCH_UP_EVENTS_MAX = 25_000
 ENTRIES_A_FRAME = 100
 
 
-def encoded_view(feed: Feed, encoding: Encoding) -> Data:
-    return encoding.encode(ViewFrame(feed.position.seq, feed.position.cursor, feed.table.view))
+def view_frame(feed: Feed) -> ViewFrame:
+    """Encode it at once: it holds the feed's own view, which goes on changing."""
+    return ViewFrame(feed.position.seq, feed.position.cursor, feed.table.view)
 
 
 class Greeting:
@@ -25,7 +25,7 @@ class Greeting:
     def __init__(self, feed: Feed, player: str | None, line: Line) -> None:
         last_id = feed.table.ledger.last_id(player) if player else 0
         self._welcome = Welcome(player, last_id, feed.position.seq)
-        self._view = encoded_view(feed, line.encoding)
+        self._view = line.encoding.encode(view_frame(feed))
         self._table = feed.table.view.table
         self._position = feed.position
         self._line = line
@@ -40,7 +40,7 @@ class Greeting:
                     missed = await self._entries_since(logs, known)
                     charge(len(missed or []))
         await self._line.send(self._welcome)
-        if missed is None:
+        if missed is None or any(calls_for_a_view(entry.events) for entry in missed):
             await self._line.send_encoded(self._view)
             return
         for first in range(0, len(missed), ENTRIES_A_FRAME):

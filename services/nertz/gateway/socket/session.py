@@ -11,7 +11,7 @@ from nertz.gateway.limits import LimitError
 from nertz.gateway.parts import Parts
 from nertz.gateway.socket.audience import News
 from nertz.gateway.socket.gate import Gate
-from nertz.gateway.socket.greeting import Greeting, encoded_view
+from nertz.gateway.socket.greeting import Greeting, view_frame
 from nertz.gateway.socket.line import CloseError, Line
 from nertz.gateway.socket.outbox import Outbox
 from nertz.process.tasks import first_of
@@ -96,9 +96,10 @@ class Session:
         is_greeted = self._greeting.done()
         if is_greeted and self._outbox.is_full:
             self._outbox.clear()
-            self._outbox.put(encoded_view(feed, self._line.encoding))
+            self._outbox.put(self._line.encoding.encode(view_frame(feed)))
         elif is_greeted:
-            self._outbox.put(news.encoded(self._line.encoding))
+            for data in news.encoded(self._line.encoding):
+                self._outbox.put(data)
 
         for event in news.events:
             self._note(feed, event, is_greeted)
