@@ -14,7 +14,9 @@ CHECKS = [
     "mypy",
     "lint-imports --no-logo",
     "tsc",
+    "tsc --project tools/compat",
     "biome ci --error-on-warnings",
+    "node tools/compat/check.js services/nertz/gateway/static",
 ]
 
 
