@@ -1,4 +1,4 @@
-"""Node, and the pinned tsc and Biome that run on it."""
+"""Node, and the pinned packages that the checks and the tests take from npm."""
 
 import fcntl
 import hashlib
@@ -53,7 +53,7 @@ def _fetch_node() -> Path:
 
 
 def _npm_ci(search_path: str) -> None:
-    _say("Installing tsc and Biome into node_modules ...")
+    _say("Installing the tools for the page into node_modules ...")
     npm = subprocess.run(
         ["npm", "ci", "--include=dev", "--ignore-scripts", "--no-audit", "--no-fund"],
         cwd=ROOT,
@@ -70,3 +70,12 @@ def _npm_ci(search_path: str) -> None:
 
 def _say(message: str) -> None:
     print(message, file=sys.stderr, flush=True)
+
+
+if __name__ == "__main__":
+    try:
+        install_node_tools()
+    except OperatorError as error:
+        _say(f"{error}\nThe tests that need node_modules will fail until then.")
+    except KeyboardInterrupt:
+        sys.exit(130)
