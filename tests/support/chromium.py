@@ -12,6 +12,13 @@ CANDIDATES = [
     "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
 ]
 
+# With no real GPU, Chromium would emulate one, which is slower than drawing without.
+FLAGS = [
+    "--disable-gpu",
+    "--disable-background-networking",
+    "--host-resolver-rules=MAP * 127.0.0.1",
+]
+
 
 def chromium_path() -> str | None:
     """The system's Chromium or Chrome, as Playwright's `executable_path`; None for its own."""

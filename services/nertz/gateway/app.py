@@ -9,8 +9,7 @@ from fastapi import FastAPI
 from nertz.gateway.api import guests, health, players, problems, replays, tables
 from nertz.gateway.front import Front
 from nertz.gateway.limits import Network
-from nertz.gateway.pages import routes as pages
-from nertz.gateway.pages.assets import Assets
+from nertz.gateway.pages import assets, home, rules, table
 from nertz.gateway.parts import Parts
 from nertz.gateway.server import serving
 from nertz.gateway.socket import route as sockets
@@ -26,9 +25,8 @@ async def serving_gateway(
     app = health_app(parts.store)
     app.state.parts = parts
     app.add_middleware(Front, parts)
-    for resource in (guests, tables, replays, players, sockets, pages):
+    for resource in (guests, tables, replays, players, sockets, home, rules, table, assets):
         app.include_router(resource.router)
-    app.mount("/static", Assets())
 
     await parts.pulse.beat()
     async with (

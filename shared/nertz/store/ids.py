@@ -10,7 +10,7 @@ PARTITIONS_MAX = len(ALPHABET) ** 2
 DEFAULT_PARTITIONS = 4
 """Few, because a batch is one partition's, and small batches cost more for each move."""
 
-_AS_TYPED = str.maketrans("oil", "011", " -")
+_AS_TYPED = str.maketrans("oil", "011", "-\u2010\u2011\u2013\u2014\u200b\ufeff")
 
 
 def new_player_id() -> str:
@@ -29,7 +29,7 @@ def partition_of(table: str) -> int:
 
 def read_table_id(typed: str) -> str | None:
     """The id that someone meant, in any case and with any spaces, or None if it is not one."""
-    table = typed.strip().lower().translate(_AS_TYPED)
+    table = "".join(typed.lower().split()).translate(_AS_TYPED)
     return table if len(table) == RANDOM_LETTERS + 2 and set(table) <= set(ALPHABET) else None
 
 

@@ -1,25 +1,71 @@
-"""The scripts, styles and words of the pages. There is no build step."""
+"""The scripts, styles and pictures of the pages. There is no build step."""
 
-import json
+import functools
+import gzip
+import hashlib
+import mimetypes
+import posixpath
+import re
 from pathlib import Path
-from typing import Any
 
-from starlette.responses import Response
-from starlette.staticfiles import StaticFiles
-from starlette.types import Scope
+import jinja2
+from fastapi import APIRouter, HTTPException, Request, Response
 
 FOLDER = Path(__file__).parent.parent / "static"
 
-WORDS: dict[str, Any] = json.loads((FOLDER / "words.json").read_bytes())
-"""All that the pages say, for the templates and the scripts alike."""
+TEMPLATES = Path(__file__).parent / "templates"
+
+_DECK = jinja2.Template((TEMPLATES / "deck.css").read_text(), trim_blocks=True).render()
+_FILES = {"styles/deck.css": _DECK.encode()} | {
+    path.relative_to(FOLDER).as_posix(): path.read_bytes()
+    for path in sorted(FOLDER.rglob("*"))
+    if path.is_file()
+}
+_VERSION = hashlib.sha256(repr(_FILES).encode()).hexdigest()[:10]
+
+STATIC = f"/static/{_VERSION}"
+"""It changes with any file, so a browser can keep them all, and never mixes old with new."""
+
+_IMPORT = re.compile(r'^import [^;]*?"(\.[^"]+)";', re.MULTILINE)
+# Not left to the machine, which may call a script plain text.
+_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
+
+router = APIRouter(include_in_schema=False)
 
 
-class Assets(StaticFiles):
-    def __init__(self) -> None:
-        super().__init__(directory=FOLDER)
+@router.api_route("/static/{version}/{name:path}", methods=["GET", "HEAD"])
+async def asset(version: str, name: str, request: Request) -> Response:
+    if name not in _FILES:
+        raise HTTPException(404)
+    # During an upgrade, a page from one gateway can ask another. That answer must not be kept.
+    keep = "public, max-age=31536000, immutable" if version == _VERSION else "no-store"
+    headers = {
+        "Cache-Control": keep,
+        "Vary": "Accept-Encoding",
+        "X-Content-Type-Options": "nosniff",
+    }
+    text_type = _TYPES.get(Path(name).suffix)
+    if text_type and takes_gzip(request):
+        return Response(_zipped(name), 200, headers | {"Content-Encoding": "gzip"}, text_type)
+    return Response(_FILES[name], 200, headers, text_type or mimetypes.guess_type(name)[0])
 
-    async def get_response(self, path: str, scope: Scope) -> Response:
-        response = await super().get_response(path, scope)
-        # Checked at each load, so that an upgrade never mixes old modules with new.
-        response.headers["Cache-Control"] = "no-cache"
-        return response
+
+def takes_gzip(request: Request) -> bool:
+    return "gzip" in request.headers.get("accept-encoding", "")
+
+
+@functools.cache
+def imports_of(script: str) -> list[str]:
+    """Every module that a script needs, so that a page can ask for them all in one round trip."""
+    found = [script]
+    for module in found:
+        for relative in _IMPORT.findall(_FILES[module].decode()):
+            name = posixpath.normpath(posixpath.join(posixpath.dirname(module), relative))
+            if name not in found:
+                found.append(name)
+    return found[1:]
+
+
+@functools.cache
+def _zipped(name: str) -> bytes:
+    return gzip.compress(_FILES[name], mtime=0)

@@ -1,98 +1,144 @@
-// The table itself: the bar, the rivals, the centre and the player's own cards.
+// Draws a view as it is seen from one seat: the rivals, the centre and that seat's own cards.
 
-/** @import { State } from "../game/state.js" */
-/** @import { Seat, View } from "../game/types.js" */
-import { landing } from "../game/moves.js";
-import { inHand, seatAt, taken } from "../game/view.js";
-import { fill, words } from "../words.js";
-import { drawCentre } from "./centre.js";
-import { byId, make, redraw, show } from "./dom.js";
-import { drawCards, places } from "./seat.js";
-import { absenceOf, kindOf } from "./tags.js";
+/** @import { Prediction } from "../game/predict.js" */
+/** @import { Grip, Intent, View } from "../game/types.js" */
+import { isCalm, settings } from "../device/settings.js";
+import { suit } from "../game/cards.js";
+import { rivalsOf, seatAt, taken } from "../game/view.js";
+import { Centre } from "./centre.js";
+import { all, byId, isNew, set } from "./dom.js";
+import { fan } from "./fan.js";
+import { Flights, shake } from "./flights.js";
+import { planLayout, RIVAL_ROOM } from "./layout.js";
+import { Rival } from "./rival.js";
+import { keyOf, SeatPlaces } from "./seat.js";
 
-/** @param {State} state @param {View} view */
-export function drawBoard(state, view) {
-  byId("table").dataset.phase = view.phase;
-  drawBar(state, view);
-  drawRivals(view, state.seat);
-  drawMine(state, view);
-  drawCentre(byId("centre"), view);
-  drawCountdown(state, view);
-}
+/**
+ * @typedef {object} Marks What the player is doing with their cards.
+ * @property {Grip | null} selected
+ * @property {Grip | null} dragged
+ * @property {string[]} resting
+ * @property {string[]} targets The places that would take the card in hand.
+ * @property {Intent | null} advice
+ */
 
-/** @param {State} state @param {View} view */
-function drawBar(state, view) {
-  const game = words.games[view.rules.preset];
-  const isLive = state.connection === "live" || state.ending !== null;
-  const isLong = view.phase !== "waiting" && view.rules.target > 1;
-  const title = isLong ? fill(words.hand_number, { game: game.name, hand: view.hand }) : game.name;
-  show("status", true, isLive ? title : words.reconnecting).classList.toggle("warning", !isLive);
+export class Board {
+  table = byId("table");
+  flights = new Flights();
+  centre = new Centre(byId("centre"), 0);
+  /** @type {Map<number, Rival>} */
+  rivals = new Map();
+  /** @type {SeatPlaces | null} */
+  mine = null;
+  /** Counts the changes of size. */
+  resizes = 0;
+  deal = "";
 
-  const mine = state.seat === null ? null : seatAt(view, state.seat);
-  const isRunning = mine !== null && inHand(view) && view.phase !== "paused";
-  const stuck = show("stuck", isRunning);
-  stuck.setAttribute("aria-pressed", String(mine?.stuck ?? false));
-  stuck.toggleAttribute("disabled", view.phase !== "playing");
-  show("pause", isRunning && !view.public);
-
-  // From the confirmed view, or it would flash up in games where the call is automatic.
-  const pile = state.seat === null ? null : state.confirmed?.seats[state.seat]?.pile;
-  show("call", view.phase === "playing" && pile?.count === 0, game.call);
-}
-
-/** @param {View} view @param {number | null} mySeat */
-function drawRivals(view, mySeat) {
-  const root = byId("rivals");
-  const rivals = taken(view).filter(([number]) => number !== mySeat);
-  const workPiles = view.rules.work_piles;
-  root.classList.toggle("crowded", rivals.length > 2);
-  redraw(root, [rivals.map(([number]) => number), workPiles], () =>
-    rivals.map(([number]) =>
-      make(`article.rival.seat-${number}`, {}, make("header"), places(number, workPiles)),
-    ),
-  );
-  rivals.forEach(([, seat], at) => {
-    const rival = root.children[at];
-    if (!rival?.firstElementChild) return;
-    drawNameplate(rival.firstElementChild, seat, view);
-    drawCards(rival, seat);
-  });
-}
-
-/** @param {Element} plate @param {Seat} seat @param {View} view */
-function drawNameplate(plate, seat, view) {
-  const news = absenceOf(seat) ?? (seat.stuck && inHand(view) ? words.tags.stuck : null);
-  const tag = news ?? (kindOf(seat) && words.tags.bot);
-  redraw(plate, [seat.name, tag], () => [
-    make("bdi.name", {}, seat.name),
-    tag ? make(news ? "span.tag.warning" : "span.tag", {}, tag) : "",
-  ]);
-}
-
-/** @param {State} state @param {View} view */
-function drawMine({ seat, selected, dragged }, view) {
-  const root = byId("mine");
-  const workPiles = view.rules.work_piles;
-  redraw(root, [seat, workPiles], () => (seat === null ? [] : [places(seat, workPiles)]));
-
-  const inHandNow = dragged ?? selected;
-  const everywhere = ["centre", ...Array.from({ length: workPiles }, (_, at) => `work:${at}`)];
-  const targets = everywhere.filter(
-    (to) => seat !== null && inHandNow && landing(view, seat, { ...inHandNow, to }),
-  );
-  byId("centre").classList.toggle("target", targets.includes("centre"));
-  if (seat !== null) drawCards(root, seatAt(view, seat), { selected, dragged, targets });
-}
-
-let countdownTimer = 0;
-
-/** @param {State} state @param {View} view */
-function drawCountdown(state, view) {
-  const leftMs = (view.starts_at_ms ?? 0) - (Date.now() + state.clockOffsetMs);
-  const seconds = Math.min(Math.max(1, Math.ceil(leftMs / 1000)), view.rules.countdown_s);
-  show("countdown", view.phase === "countdown", String(seconds));
-  clearTimeout(countdownTimer);
-  if (view.phase === "countdown" && leftMs > 0) {
-    countdownTimer = setTimeout(state.changed, leftMs % 1000);
+  /** @param {() => void} onResize */
+  constructor(onResize) {
+    new ResizeObserver(() => {
+      this.resizes += 1;
+      onResize();
+    }).observe(byId("felt"));
   }
+
+  /**
+   * @param {Prediction} prediction @param {number | null} seat @param {Marks} marks
+   * @param {boolean} isSudden Whether to jump to this table, as after time in another tab.
+   */
+  draw(prediction, seat, marks, isSudden) {
+    const { view } = prediction;
+    const deal = `${view.match} ${view.hand}`;
+    const isDealt = this.deal !== "" && this.deal !== deal;
+    this.deal = deal;
+    set(this.table, "data-phase", view.phase);
+    const shape = [deal, seat, view.rules, view.seats.map(Boolean), this.resizes, settings.large];
+    const isArranged = isNew(this, JSON.stringify(shape));
+    if (isArranged) this.arrange(view, seat);
+
+    /** @param {number} number */
+    const originOf = (number) => this.rivals.get(number)?.tally ?? this.mine?.places.get("pile");
+    const changes = [
+      ...[...this.rivals].flatMap(([number, rival]) => rival.draw(seatAt(view, number), view)),
+      ...this.centre.draw(prediction, seat, originOf),
+      ...(this.mine?.draw(seatAt(view, this.mine.number), (cards) => classesOf(cards, marks)) ??
+        []),
+    ];
+    this.flights.draw(changes, (isDealt || !isArranged) && !isSudden && !isCalm());
+    this.markPlaces(marks);
+  }
+
+  /** Makes every place afresh, and sizes it. @param {View} view @param {number | null} seat */
+  arrange(view, seat) {
+    const { table } = this;
+    const { rules } = view;
+    const numbers = rivalsOf(view, seat).map(([number]) => number);
+    const who = { rivals: numbers.length, isSeated: seat !== null, isLarge: settings.large };
+    const layout = planLayout(byId("felt").getBoundingClientRect(), rules, who);
+    const isCrowded = numbers.length > 3;
+    set(table, "data-shape", layout.shape);
+    set(table, "data-rivals", layout.rivals);
+    set(table, "--mine", `${layout.cardPx}px`);
+    set(table, "--room", layout.room);
+    set(table, "--rival", `${layout.rivalPx}px`);
+    set(table, "--rival-room", rules.build === "none" ? 0 : RIVAL_ROOM);
+    byId("rivals").classList.toggle("small", layout.rivalPx < 36);
+    table.classList.toggle("watching", seat === null);
+    table.classList.toggle("crowded", isCrowded);
+
+    this.flights = new Flights();
+    const work = Array.from({ length: rules.work_piles }, (_, at) => `work:${at}`);
+    const inSight = ["pile", ...work, "waste"];
+    const shown = layout.rivals !== "chips" ? inSight : isCrowded ? [] : ["pile"];
+    this.rivals = new Map(numbers.map((number) => [number, new Rival(number, shown)]));
+    byId("rivals").replaceChildren(...[...this.rivals.values()].map(({ element }) => element));
+    const spread = (/** @type {number} */ count) => fan(count, layout.room);
+    this.mine = seat === null ? null : new SeatPlaces(seat, [...inSight, "stock"], spread, true);
+    byId("my-places").replaceChildren(this.mine?.element ?? "");
+
+    // Between hands a seat may have emptied, and left its aces behind.
+    const suits = view.centre.map(({ top }) => suit(top));
+    const inSuit = suits.map((one) => suits.filter((other) => other === one).length);
+    this.centre = new Centre(byId("centre"), Math.max(2, taken(view).length, ...inSuit));
+    this.centre.fit(layout.cardPx);
+    for (const place of all(table, ".place, .slot, .tally")) this.flights.boxOf(place);
+  }
+
+  /** @param {Marks} marks */
+  markPlaces({ targets, advice }) {
+    const advised = advice?.type === "move" ? advice.to : advice?.type === "flip" && "stock";
+    if (!this.mine || !isNew(this.mine.element, `${targets} ${advised}`)) return;
+    for (const place of [this.centre.element, ...this.centre.slots, ...this.mine.places.values()]) {
+      const name = place.dataset.place ?? "";
+      place.classList.toggle("target", targets.includes(name));
+      place.classList.toggle("advised", name === advised);
+    }
+  }
+
+  /** The element of one of the player's own cards. @param {string} card */
+  cardAt(card) {
+    return this.flights.cards.get(keyOf(this.mine?.number ?? -1, card))?.element;
+  }
+
+  /** @param {string} card */
+  shake(card) {
+    const element = this.cardAt(card);
+    if (element && !isCalm()) shake(element);
+  }
+}
+
+/** The classes of each of a place's cards. @param {string[]} cards @param {Marks} marks */
+function classesOf(cards, { selected, dragged, resting, advice }) {
+  /** A grip takes the cards on top along. @param {Grip | null} grip @param {number} depth */
+  const takes = (grip, depth) => grip !== null && cards.slice(0, depth + 1).includes(grip.card);
+  return cards.map((card, depth) =>
+    [
+      takes(selected, depth) && "selected",
+      takes(dragged, depth) && "held",
+      resting.includes(card) && "resting",
+      advice?.type === "move" && advice.card === card && "advised",
+    ]
+      .filter(Boolean)
+      .join(" "),
+  );
 }

@@ -1,34 +1,41 @@
-// A card's face and its back.
+// A card's face and its back, and the emblem that marks each seat's deck. Style draws them.
 
-import { isRed, suit } from "../game/cards.js";
-import { fill, words } from "../words.js";
+import { RANKS, rank, suit } from "../game/cards.js";
+import { cardName } from "../words.js";
 import { make } from "./dom.js";
 
-const SVG = "http://www.w3.org/2000/svg";
+/** A card's height, in widths. */
+export const CARD_RATIO = 1.32;
 
-/** @param {string} card */
-export function face(card) {
-  const letter = card.charAt(0);
-  const attributes = { "data-card": card, role: "img", "aria-label": spoken(card) };
-  const index = make("span.index", {}, letter === "T" ? "10" : letter, pip(card));
-  return make(`div.card.${isRed(card) ? "red" : "black"}`, attributes, index, pip(card));
+/** Makes an element look like a card, whatever it was before.
+ * @param {HTMLElement} element @param {string | null} card Null for a back. @param {number} seat
+ */
+export function dress(element, card, seat) {
+  const court = card && rank(card) > 10 ? " court" : "";
+  const side = card ? `face${court} rank-${card[0]} suit-${suit(card)}` : "back";
+  element.className = `card ${side} seat-${seat}`;
+  if (card) {
+    element.dataset.card = card;
+    element.setAttribute("role", "img");
+    element.setAttribute("aria-label", cardName(card));
+    element.removeAttribute("aria-hidden");
+  }
+  return element;
 }
 
-export const back = () => make("div.card.back");
+/** @param {string} card @param {number} seat */
+export const face = (card, seat) => dress(make("span"), card, seat);
 
-/** @param {string} card */
-function pip(card) {
-  const use = document.createElementNS(SVG, "use");
-  use.setAttribute("href", `#suit-${suit(card)}`);
-  const svg = document.createElementNS(SVG, "svg");
-  svg.append(use);
-  return svg;
-}
+/** @param {number} seat */
+export const back = (seat) => dress(make("span"), null, seat);
 
-/** @param {string} card */
-function spoken(card) {
-  /** @type {Record<"ranks" | "suits", Record<string, string>>} */
-  const { ranks, suits } = words;
-  const letter = card.charAt(0);
-  return fill(words.card, { rank: ranks[letter] ?? letter, suit: suits[suit(card)] });
+/** @param {number} seat */
+export const emblem = (seat) => make(`span.emblem.seat-${seat}`);
+
+/** One of each drawing, out of sight: reading one for the first time would make a frame late. */
+export function readDrawings() {
+  const deck = [..."CDHS"].flatMap((letter) => [...RANKS].map((one) => one + letter));
+  const cards = deck.map((card, at) => face(card, at % 8));
+  for (const card of cards) card.removeAttribute("data-card");
+  document.body.append(make("div.drawings", {}, ...cards));
 }

@@ -1,43 +1,77 @@
-// The foundations. There is a slot for every ace in the deal, so none ever has to move.
+// The foundations. Each suit has a slot for every deck, filled in order, so no foundation ever
+// moves: not even when a rival's ace is numbered before one that is in flight.
 
-/** @import { View } from "../game/types.js" */
-import { rank } from "../game/cards.js";
-import { taken } from "../game/view.js";
-import { face } from "./card.js";
-import { make, redraw } from "./dom.js";
+/** @import { Prediction } from "../game/predict.js" */
+/** @import { Change, Placing } from "./flights.js" */
+import { rank, suit } from "../game/cards.js";
+import { isNew, make, set } from "./dom.js";
+import { planCentre } from "./layout.js";
+import { keyOf } from "./seat.js";
 
-const CARD_RATIO = 1.36;
-const SLOT_TO_CARD = 1.12;
-const CARD_PX_MAX = 92;
+const SUITS = [..."SHCD"];
+const SMALL_PX = 50;
 
-/** @param {HTMLElement} centre @param {View} view */
-export function drawCentre(centre, view) {
-  const slots = Math.max(4 * Math.max(2, taken(view).length), view.centre.length);
-  redraw(centre, slots, () => Array.from({ length: slots }, () => make("div.slot")));
-  fitCentre(centre);
+export class Centre {
+  /** @type {HTMLElement[]} Each foundation's slot. */
+  spots = [];
 
-  [...centre.children].forEach((slot, number) => {
-    const foundation = view.centre[number];
-    redraw(slot, foundation ?? null, () => {
-      if (!foundation) return [];
-      const place = make(`div.place.seat-${foundation.seat}`, { "data-place": `centre:${number}` });
-      const isClearedAway = view.rules.top_rank === 10 && rank(foundation.top) === 10;
-      if (!isClearedAway) place.append(face(foundation.top));
-      return [place];
-    });
-  });
-}
-
-/** Picks the columns that give the largest cards with no scrolling. @param {HTMLElement} centre */
-export function fitCentre(centre) {
-  const slots = centre.children.length;
-  let best = { columns: 1, width: 0 };
-  for (let rows = 1; rows <= slots; rows++) {
-    const columns = Math.ceil(slots / rows);
-    const slotPx = Math.min(centre.clientWidth / columns, centre.clientHeight / rows / CARD_RATIO);
-    const width = Math.min(CARD_PX_MAX, Math.floor(slotPx / SLOT_TO_CARD));
-    if (width > best.width) best = { columns, width };
+  /** @param {HTMLElement} element @param {number} decks */
+  constructor(element, decks) {
+    this.element = element;
+    this.decks = decks;
+    this.slots = SUITS.flatMap((letter) =>
+      Array.from({ length: decks }, () => make(`div.slot.suit-${letter}`)),
+    );
+    element.replaceChildren(...this.slots);
   }
-  centre.style.setProperty("--columns", String(best.columns));
-  centre.style.setProperty("--w", `${best.width}px`);
+
+  /** Sizes the slots to the room that the rest of the table leaves. @param {number} mostPx */
+  fit(mostPx) {
+    const { element, decks } = this;
+    const plan = planCentre(element.clientWidth - 6, element.clientHeight - 6, decks, mostPx);
+    set(element, "--rows", plan.rows);
+    set(element, "--flow", plan.flow);
+    set(element, "--columns", plan.columns);
+    set(element, "--w", `${plan.cardPx}px`);
+    element.classList.toggle("small", plan.cardPx < SMALL_PX);
+  }
+
+  /**
+   * @param {Prediction} prediction @param {number | null} mySeat
+   * @param {(seat: number) => HTMLElement | undefined} originOf @returns {Change[]}
+   */
+  draw({ view, aloft }, mySeat, originOf) {
+    const facts = view.centre.map(({ top, seat }) => top + seat).join() + JSON.stringify(aloft);
+    if (!isNew(this, facts)) return [];
+
+    const next = SUITS.map((_, at) => at * this.decks);
+    this.spots = view.centre.flatMap(({ top }) => {
+      const at = SUITS.indexOf(suit(top));
+      const slot = next[at] ?? 0;
+      next[at] = slot + 1;
+      return this.slots[slot] ?? [];
+    });
+
+    return this.slots.flatMap((slot) => {
+      const number = this.spots.indexOf(slot);
+      const { top, seat } = view.centre[number] ?? { top: "", seat: 0 };
+      const place = `centre:${number}`;
+      const over = aloft.filter(({ spot }) => spot === place).map(({ card }) => card);
+      if (!isNew(slot, `${number} ${top} ${seat} ${over}`)) return [];
+
+      if (top) set(slot, "data-place", place);
+      else slot.removeAttribute("data-place");
+      const isDone = top !== "" && rank(top) === view.rules.top_rank;
+      slot.classList.toggle("done", isDone);
+      slot.classList.toggle("cleared", isDone && view.rules.top_rank === 10);
+
+      /** @type {(card: string, owner: number, marks: string) => Placing} */
+      const placing = (card, owner, marks) => ({
+        ...{ key: keyOf(owner, card), card, seat: owner },
+        ...{ origin: originOf(owner), marks },
+      });
+      const inTheAir = over.map((card) => placing(card, mySeat ?? 0, "aloft"));
+      return [/** @type {Change} */ ([slot, top ? [placing(top, seat, ""), ...inTheAir] : []])];
+    });
+  }
 }

@@ -1,31 +1,46 @@
-// Things that are said once, and are not part of the state.
+// Things that are shown once, and are not part of the state.
 
-/** @import { State } from "../game/state.js" */
-/** @import { StampedEvent } from "../game/types.js" */
-import { fill, words } from "../words.js";
-import { byId } from "./dom.js";
+import { speak } from "../device/speech.js";
+import { pick, words } from "../words.js";
+import { all, byId, make, write } from "./dom.js";
 
-const TOAST_MS = 2500;
+const NOTICE_MS = 3500;
+const PROBLEM_MS = 10_000;
+const REACTION_MS = 2400;
 
-let toastTimer = 0;
+let timer = 0;
 
-/** Says it on the sheet if that is up, and else over the centre. @param {string} text */
-export function notify(text) {
-  const isOnSheet = !byId("sheet").hidden;
-  byId("problem").textContent = isOnSheet ? text : "";
-  byId("toast").textContent = isOnSheet ? "" : text;
-  clearTimeout(toastTimer);
-  if (text) toastTimer = setTimeout(() => notify(""), isOnSheet ? 3 * TOAST_MS : TOAST_MS);
+/** In a line of its own between the centre and the player's cards, so that it hides neither.
+ * @param {string} text @param {boolean} isSpoken
+ */
+export function notify(text, isSpoken = true) {
+  write(byId("toast"), text);
+  if (isSpoken) speak("notice", text);
+  clearTimeout(timer);
+  timer = setTimeout(clear, NOTICE_MS);
 }
 
-/** @param {State} state @param {StampedEvent} event */
-export function announce(state, event) {
-  if (event.type === "shifted" && state.seat !== null) {
-    notify(Object.keys(event.piles).length ? words.piles_turned : words.shifted);
-  } else if (event.type === "refused" && event.by === state.player) {
-    const winner = event.winner === undefined ? null : state.confirmed?.seats[event.winner];
-    if (winner) notify(fill(words.beaten, { name: winner.name, margin: event.margin_ms }));
-    // Cards that were in the air as the hand ended just go back.
-    else if (event.code !== "not_playing") notify(event.message);
+/** On the sheet if that is up, since it covers the table. @param {string} text */
+export function complain(text) {
+  if (byId("sheet").hidden) return notify(text);
+  write(byId("problem"), text);
+  clearTimeout(timer);
+  timer = setTimeout(clear, PROBLEM_MS);
+}
+
+export function clear() {
+  for (const id of ["toast", "problem"]) write(byId(id), "");
+}
+
+/** @param {number} seat @param {string} reaction @param {boolean} isMine */
+export function showReaction(seat, reaction, isMine) {
+  const face = pick(words.reactions, reaction)?.face;
+  const spots = all(
+    document,
+    `[data-rival="${seat}"], [data-row="${seat}"]${isMine ? ", #mine" : ""}`,
+  );
+  for (const spot of face ? spots : []) {
+    const bubble = spot.appendChild(make("span.bubble", { "aria-hidden": "true" }, face ?? ""));
+    setTimeout(() => bubble.remove(), REACTION_MS);
   }
 }

@@ -1,76 +1,119 @@
-// One seat's cards. The player's own and a rival's differ only in their style.
+// One seat's places and cards. The player's own and a rival's differ only in their style.
 
-/** @import { Grip, Seat, Stack } from "../game/types.js" */
-import { words } from "../words.js";
-import { back, face } from "./card.js";
-import { make, redraw } from "./dom.js";
+/** @import { Seat } from "../game/types.js" */
+/** @import { Lie } from "./fan.js" */
+/** @import { Change, Placing } from "./flights.js" */
+import { isWork, workPile } from "../game/view.js";
+import { cardName, fill, placeName, words } from "../words.js";
+import { back } from "./card.js";
+import { icon, isNew, make, set, write } from "./dom.js";
 
-/**
- * @typedef {object} Marks What the player is doing with their cards.
- * @property {Grip | null} selected
- * @property {Grip | null} dragged
- * @property {string[]} targets The places that would take the card in hand.
- */
+/** @param {number} seat @param {string} card */
+export const keyOf = (seat, card) => `${seat} ${card}`;
 
-/** @type {Marks} */
-const NO_MARKS = { selected: null, dragged: null, targets: [] };
+/** @param {string} name @returns {name is "pile" | "waste" | "stock"} */
+const isStack = (name) => !isWork(name);
 
-/** The empty places of a seat. @param {number} number @param {number} workPiles */
-export function places(number, workPiles) {
-  /** @param {"pile" | "work" | "waste" | "stock"} kind @param {string} name */
-  const place = (kind, name = kind) =>
-    make(`div.place.${kind}`, {
-      "data-place": name,
-      "data-seat": number,
-      "data-label": words.places[kind],
-      role: "group",
-      "aria-label": words.places[kind],
-    });
-  const work = Array.from({ length: workPiles }, (_, at) => place("work", `work:${at}`));
-  const row = make("div.work-row", {}, ...work);
-  const cards = [place("pile"), row, place("waste"), place("stock")];
-  return make(`div.places.seat-${number}`, { "--work-piles": workPiles }, ...cards);
-}
+export class SeatPlaces {
+  wasteCount = 0;
 
-/** @param {Element} root @param {Seat} seat @param {Marks} marks */
-export function drawCards(root, seat, marks = NO_MARKS) {
-  for (const place of root.querySelectorAll("[data-place]")) {
-    const name = place.getAttribute("data-place") ?? "";
-    if (name === "pile" || name === "waste") {
-      redraw(place, seat[name], () => stack(seat[name]));
-    } else if (name === "stock") {
-      redraw(place, seat.stock, () => stack({ ...seat.stock, top: null }));
-      place.classList.toggle("turns-over", seat.stock.count === 0 && seat.waste.count > 0);
-    } else {
-      const cards = seat.work[Number(name.split(":")[1])] ?? [];
-      redraw(place, cards, () => fan(cards));
+  /**
+   * @param {number} number @param {string[]} names The places to show.
+   * @param {(count: number) => Lie[]} spread @param {boolean} isMine
+   */
+  constructor(number, names, spread, isMine) {
+    this.number = number;
+    this.spread = spread;
+    this.isMine = isMine;
+    this.places = new Map(names.map((name) => [name, this.makePlace(name)]));
+    /** @param {string[]} some */
+    const elements = (some) => some.flatMap((name) => this.places.get(name) ?? []);
+    const row = elements(names.filter(isWork));
+    const parts = [...elements(["pile"]), row.length ? make("div.work-row", {}, ...row) : ""];
+    this.element = make("div.places", {}, ...parts, ...elements(["waste", "stock"]));
+  }
+
+  /** @param {string} name */
+  makePlace(name) {
+    const kind = name.split(":")[0];
+    const attributes = { "data-place": name, "data-seat": this.number };
+    if (!this.isMine) return make(`div.place.${kind}`, { ...attributes, role: "img" });
+
+    const place = make(`button.place.${kind}`, attributes, make("kbd", { "aria-hidden": "true" }));
+    if (name === "stock") place.append(icon("turn"));
+    if (isStack(name)) {
+      const rest = name === "waste" ? make("span.card") : back(this.number);
+      place.append(make("span.rest", {}, rest), make("span.count", { "aria-hidden": "true" }));
     }
-    place.classList.toggle("target", marks.targets.includes(name));
-    mark(place, "selected", marks.selected?.from === name ? marks.selected.card : null);
-    mark(place, "dragged", marks.dragged?.from === name ? marks.dragged.card : null);
+    return place;
+  }
+
+  /**
+   * Draws the counts and names of the places that have changed, and returns their cards.
+   * @param {Seat} seat @param {(cards: string[]) => string[]} [marksOf] @returns {Change[]}
+   */
+  draw(seat, marksOf) {
+    /** @type {Change[]} */
+    const changes = [];
+    for (const [name, place] of this.places) {
+      const count = isStack(name) ? seat[name].count : 0;
+      const cards = !isStack(name) ? workPile(seat, name) : [topAt(seat, name) ?? ""];
+      const marks = marksOf?.(cards) ?? [];
+      if (!isNew(place, `${count} ${cards} ${marks}`)) continue;
+
+      set(place, "aria-label", describe(seat, name));
+      const placings = isStack(name) ? this.drawStack(seat, name, place) : this.fanOut(seat, cards);
+      changes.push([place, placings.map((one, depth) => ({ ...one, marks: marks[depth] }))]);
+    }
+    return changes;
+  }
+
+  /** @param {Seat} seat @param {string[]} cards @returns {Placing[]} */
+  fanOut(seat, cards) {
+    const lies = this.spread(cards.length);
+    // A card that was not in sight has been dealt, or has refilled a space as it turned up.
+    const origin = this.places.get(seat.played ? "pile" : "stock");
+    return cards.map((card, depth) => ({
+      ...{ key: keyOf(this.number, card), card, seat: this.number },
+      ...{ lie: lies[depth], origin },
+    }));
+  }
+
+  /**
+   * @param {Seat} seat @param {"pile" | "waste" | "stock"} name @param {HTMLElement} place
+   * @returns {Placing[]}
+   */
+  drawStack(seat, name, place) {
+    const { count } = seat[name];
+    const hasFlipped = name === "waste" && count > this.wasteCount;
+    if (name === "waste") this.wasteCount = count;
+    if (this.isMine) {
+      write(place.querySelector(".count"), count ? String(count) : "");
+      place.classList.toggle("deep", count > (name === "stock" ? 0 : 1));
+    }
+    if (name === "stock" || count === 0) return [];
+
+    const card = seat[name].top;
+    const key = keyOf(this.number, card ?? `${name} ${count}`);
+    const origin = hasFlipped ? this.places.get("stock") : undefined;
+    return [{ key, card, seat: this.number, origin, turns: this.isMine && card !== null }];
   }
 }
 
-/** @param {Stack} cards */
-function stack({ count, top }) {
-  return count ? [top ? face(top) : back(), make("span.count", {}, String(count))] : [];
-}
+/** @param {Seat} seat @param {"pile" | "waste" | "stock"} name */
+const topAt = (seat, name) => (name === "stock" ? null : seat[name].top);
 
-/** @param {string[]} cards */
-export function fan(cards) {
-  return cards.map((card, depth) => {
-    const element = face(card);
-    element.style.setProperty("--depth", String(depth));
-    element.style.setProperty("--steps", String(Math.max(1, cards.length - 1)));
-    return element;
-  });
-}
-
-/** Marks a card, and all on top of it. @param {Element} place @param {string} name @param {string | null} first */
-function mark(place, name, first) {
-  let isMarked = false;
-  for (const card of place.querySelectorAll("[data-card]")) {
-    isMarked ||= card.getAttribute("data-card") === first;
-    card.classList.toggle(name, isMarked);
+/** A place and what is in it, in words. @param {Seat} seat @param {string} name */
+export function describe(seat, name) {
+  const place = placeName(name);
+  if (!isStack(name)) {
+    const cards = workPile(seat, name).map(cardName);
+    const [top, first] = [cards[cards.length - 1], cards[0]];
+    const sentence = [words.holds.nothing, words.holds.one][cards.length] ?? words.holds.run;
+    return fill(sentence, { place, top, first });
   }
+  const { count } = seat[name];
+  const top = topAt(seat, name);
+  const sentence = top ? words.holds.stack : count ? words.holds.hidden : words.holds.nothing;
+  return fill(sentence, { place, count, top: top && cardName(top) });
 }

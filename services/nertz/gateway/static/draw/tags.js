@@ -11,6 +11,7 @@ export function kindOf(seat) {
 
 /** Why this player may be slow to act. @param {Seat} seat */
 export function absenceOf(seat) {
+  if (seat.leaving) return words.tags.left;
   if (seat.away) return words.tags.away;
   return seat.player && !seat.connected ? words.tags.offline : null;
 }

@@ -1,6 +1,6 @@
 // A card is its rank and its suit, such as "AC" or "TD".
 
-const RANKS = "A23456789TJQK";
+export const RANKS = "A23456789TJQK";
 
 /** @param {string} card */
 export const rank = (card) => RANKS.indexOf(card.charAt(0)) + 1;

@@ -25,7 +25,7 @@ export function landing(view, number, move) {
 }
 
 /** @param {View} view @param {number} number @param {Move} move */
-function isThere(view, number, move) {
+export function isThere(view, number, move) {
   const seat = seatAt(view, number);
   if (move.card === topOf(seat, move.from)) return true;
   const takesRuns = view.rules.build === "runs" && isWork(move.to);

@@ -1,26 +1,68 @@
-// The table as it will be if the intents in flight all land.
+// The table as it will be if the intents in flight all land. Held to the engine by a test.
 
-/** @import { Intent, View } from "./types.js" */
+/** @import { Memories } from "./memory.js" */
+/** @import { GameEvent, Intent, Move, View } from "./types.js" */
 import { fold } from "./fold.js";
-import { landing } from "./moves.js";
-import { seatAt } from "./view.js";
+import { recall, remember } from "./memory.js";
+import { isThere, landing } from "./moves.js";
+import { isWork, seatAt, topOf } from "./view.js";
 
 /**
- * A card that one of them would turn up stays face down until the server names it.
- * @param {View} confirmed @param {number | null} seat @param {Intent[]} inFlight
+ * @typedef {object} Pending An intent that has had no outcome.
+ * @property {Intent} intent
+ * @property {string} [spot] The foundation that a card for the centre set off towards.
+ * @property {number} [id]
+ * @property {number} [sentAt]
  */
-export function predict(confirmed, seat, inFlight) {
-  if (seat === null || inFlight.length === 0 || confirmed.phase !== "playing") return confirmed;
-  /** @type {View} */
-  const view = JSON.parse(JSON.stringify(confirmed));
-  for (const intent of inFlight) {
+
+/**
+ * @typedef {object} Prediction
+ * @property {View} view A card that has never shown is face down in it: its stack's top is null.
+ * @property {{card: string, spot: string}[]} aloft Cards whose spot was taken while they were on
+ *   their way. Another may open before they arrive, so they go home only when the server says so.
+ */
+
+/**
+ * @param {View} confirmed @param {Memories} known @param {number} seat @param {Pending[]} inFlight
+ * @returns {Prediction}
+ */
+export function predict(confirmed, known, seat, inFlight) {
+  if (inFlight.length === 0 || confirmed.phase !== "playing") return { view: confirmed, aloft: [] };
+  /** @type {[View, Memories]} */
+  const [view, memories] = JSON.parse(JSON.stringify([confirmed, { [seat]: known[seat] }]));
+  const cards = seatAt(view, seat);
+  const aloft = [];
+
+  /** @param {GameEvent} event */
+  const enact = (event) => {
+    fold(view, event);
+    remember(memories, view, event);
+    if (memories[seat]) recall(memories[seat], cards);
+  };
+
+  /** @param {Move} move */
+  const play = ({ card, from, to }) => {
+    enact({ type: "moved", seat, card, from, to, shows: null });
+    const isRefilled = view.rules.refill === "auto" && isWork(from) && !topOf(cards, from);
+    if (isRefilled && cards.pile.top) play({ card: cards.pile.top, from: "pile", to: from });
+  };
+
+  for (const { intent, spot } of inFlight) {
     if (intent.type === "flip") {
-      const count = Math.min(view.rules.flip, seatAt(view, seat).stock.count);
-      fold(view, { type: "flipped", seat, count, shows: null });
+      const count = Math.min(view.rules.flip, cards.stock.count);
+      enact({ type: "flipped", seat, count, shows: null });
+    } else if (intent.type === "stuck") {
+      enact({ type: "stuck", seat });
     } else if (intent.type === "move") {
       const to = landing(view, seat, intent);
-      if (to) fold(view, { ...intent, type: "moved", seat, to, shows: null });
+      if (to) {
+        play({ ...intent, to });
+      } else if (spot && isThere(view, seat, intent)) {
+        play({ ...intent, to: `centre:${view.centre.length}` });
+        view.centre.pop();
+        aloft.push({ card: intent.card, spot });
+      }
     }
   }
-  return view;
+  return { view, aloft };
 }

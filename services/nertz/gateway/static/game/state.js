@@ -1,50 +1,141 @@
 // All that the table's page knows. The socket and the input change it; drawing only reads it.
 
-/** @import { Grip, Intent, View } from "./types.js" */
+/** @import { Memories } from "./memory.js" */
+/** @import { Pending, Prediction } from "./predict.js" */
+/** @import { Grip, StampedEvent, View } from "./types.js" */
+import { ServerClock } from "./clock.js";
+import { fold } from "./fold.js";
+import { memoriesOf, remember } from "./memory.js";
 import { predict } from "./predict.js";
-import { seatOf, topOf, workPile } from "./view.js";
+import { isCentre, seatOf, topOf, workPile } from "./view.js";
 
 /** @typedef {"bad_token" | "no_table" | "replaced" | "table_closed"} Ending */
+
+/** The engine's figure: for this long after a card lands, its twin has been beaten by it. */
+const RACE_MS = 2000;
 
 export class State {
   /** @type {View | null} The table as the server has told it. */
   confirmed = null;
+  /** @type {Memories} */
+  memories = {};
+  /** @type {Map<string, {spot: string, at: number}>} Where and when a rival last put each card. */
+  landed = new Map();
   /** @type {string | null} */
   player = null;
-  /** @type {{intent: Intent, id?: number, sentAt?: number}[]} Those with no outcome yet. */
+  /** @type {Pending[]} */
   inFlight = [];
   /** @type {"connecting" | "live" | "reconnecting"} */
   connection = "connecting";
   /** @type {Ending | null} Why the socket is closed for good. */
   ending = null;
-  /** The server's clock less this device's. */
-  clockOffsetMs = 0;
+  clock = new ServerClock();
   /** @type {Grip | null} A card that has been tapped, and waits for a target. */
   selected = null;
   /** @type {Grip | null} */
   dragged = null;
+  /** @type {Map<string, number>} Until when each card that did not fit cannot be played. */
+  resting = new Map();
+  /** When the player last played, or the hand last started. */
+  actedAt = 0;
+  /** Whether a watcher has asked to sit as soon as the hand is over. */
+  wantsSeat = false;
+  /** @type {string | null} Who has taken this player's seat over. */
+  usurper = null;
+  /** @type {{timer: number, at: number} | null} */
+  alarm = null;
 
   /** @param {() => void} changed To be called after each change. */
   constructor(changed) {
     this.changed = changed;
   }
 
+  /** For what changes with time alone. Only the soonest is kept, so each drawing asks again.
+   * @param {number} waitMs
+   */
+  changeIn(waitMs) {
+    const at = performance.now() + waitMs;
+    if (this.alarm && this.alarm.at <= at) return;
+    clearTimeout(this.alarm?.timer);
+    const ring = () => Object.assign(this, { alarm: null }).changed();
+    this.alarm = { timer: setTimeout(ring, waitMs), at };
+  }
+
   get seat() {
     return this.confirmed && seatOf(this.confirmed, this.player);
   }
 
-  /** The table to show, and to play on. */
-  get view() {
-    const intents = this.inFlight.map(({ intent }) => intent);
-    return this.confirmed && predict(this.confirmed, this.seat, intents);
+  /** By the server's clock, so that it runs out everywhere at once. Null outside a countdown. */
+  get countdownMs() {
+    const view = this.confirmed;
+    if (view?.phase !== "countdown") return null;
+    const now = this.clock.now();
+    return now === null ? Number.POSITIVE_INFINITY : (view.starts_at_ms ?? 0) - now;
   }
 
-  /** Lets go of a selected card that is no longer there to be played. */
-  checkSelection() {
-    const { view, seat, selected } = this;
-    const cards = view?.phase === "playing" && seat !== null ? view.seats[seat] : null;
-    if (!selected) return;
-    const reach = cards ? [topOf(cards, selected.from), ...workPile(cards, selected.from)] : [];
-    if (!reach.includes(selected.card)) this.selected = null;
+  /** The table to show, and to play on. @returns {Prediction | null} */
+  get prediction() {
+    const { confirmed, seat, countdownMs } = this;
+    if (!confirmed) return null;
+    const hasStarted = countdownMs !== null && countdownMs <= 0;
+    /** @type {View} */
+    const view = hasStarted ? { ...confirmed, phase: "playing" } : confirmed;
+    return seat === null ? { view, aloft: [] } : predict(view, this.memories, seat, this.inFlight);
+  }
+
+  /** @param {View} view */
+  takeView(view) {
+    this.confirmed = view;
+    this.memories = memoriesOf(view);
+  }
+
+  /** @param {StampedEvent} event */
+  takeEvent(event) {
+    const { confirmed, seat } = this;
+    if (!confirmed) return;
+    fold(confirmed, event);
+    remember(this.memories, confirmed, event);
+
+    if (event.type === "moved" && event.seat !== seat && isCentre(event.to)) {
+      this.landed.set(event.card, { spot: event.to, at: performance.now() });
+    } else if (event.type === "refused" && event.by === this.player && event.card) {
+      this.landed.delete(event.card);
+    } else if (event.type === "started" || event.type === "resumed") {
+      this.actedAt = performance.now();
+    } else if (event.type === "seated" && event.seat === seat) {
+      this.usurper = event.name;
+    }
+    if (this.seat !== null) this.usurper = null;
+  }
+
+  /** The foundation on which a rival has only just put this card's twin. @param {string} card */
+  beatenAt(card) {
+    const twin = this.landed.get(card);
+    return twin && performance.now() - twin.at < RACE_MS ? twin.spot : undefined;
+  }
+
+  /** @param {string} card */
+  restMs(card) {
+    return Math.max(0, (this.resting.get(card) ?? 0) - performance.now());
+  }
+
+  restingCards() {
+    for (const card of this.resting.keys()) {
+      if (this.restMs(card) > 0) this.changeIn(this.restMs(card));
+      else this.resting.delete(card);
+    }
+    return [...this.resting.keys()];
+  }
+
+  /** Lets go of any card that is no longer there to be played. @param {View} view */
+  checkGrips(view) {
+    const cards = view.phase === "playing" && !this.ending ? view.seats[this.seat ?? -1] : null;
+    /** @param {Grip | null} grip */
+    const kept = (grip) =>
+      grip && cards && [topOf(cards, grip.from), ...workPile(cards, grip.from)].includes(grip.card)
+        ? grip
+        : null;
+    this.selected = kept(this.selected);
+    this.dragged = kept(this.dragged);
   }
 }

@@ -10,7 +10,11 @@
  * @property {number} flip
  * @property {"none" | "single" | "runs"} build
  * @property {"auto" | "pile" | "any"} refill
+ * @property {"auto" | "manual"} call
+ * @property {boolean} turn_piles
  * @property {"hands" | "points"} scoring
+ * @property {number} penalty
+ * @property {number} bonus
  * @property {number} target
  * @property {number} countdown_s
  */
@@ -44,7 +48,9 @@
  * @property {Rules} rules
  * @property {(Seat | null)[]} seats
  * @property {boolean} public
+ * @property {boolean} fixed_decks
  * @property {boolean} closed
+ * @property {string[]} removed
  * @property {"waiting" | "countdown" | "playing" | "paused" | "between"} phase
  * @property {number} match
  * @property {number} hand
@@ -62,9 +68,12 @@
 
 /**
  * @typedef {({type: "move"} & Move)
- *   | {type: "sit" | "free", seat?: number}
+ *   | {type: "sit" | "free" | "remove", seat?: number}
  *   | {type: "add_bot", level: string}
- *   | {type: "flip" | "stuck" | "call" | "ready" | "start" | "pause" | "resume" | "leave"}} Intent
+ *   | {type: "set_rules", rules: object}
+ *   | {type: "react", reaction: string}
+ *   | {type: "flip" | "stuck" | "call"}
+ *   | {type: "ready" | "start" | "pause" | "resume" | "leave" | "readmit"}} Intent
  */
 
 /** @typedef {{type: "moved", seat: number, shows: string | null} & Move} Moved */
@@ -96,6 +105,7 @@
  * @property {"refused"} type
  * @property {string} code
  * @property {string} message
+ * @property {string} [card]
  * @property {number} [winner]
  * @property {number} [margin_ms]
  */
@@ -104,7 +114,10 @@
  * @typedef {Moved | Flipped | Dealt | Seated | Refused
  *   | {type: "left" | "back" | "readied" | "stuck" | "connected" | "disconnected", seat: number}
  *   | {type: "away", seat: number, leaving?: boolean}
- *   | {type: "started" | "resumed" | "closed"}
+ *   | {type: "removed", seat: number, player: string}
+ *   | {type: "reacted", seat: number, reaction: string}
+ *   | {type: "rules_changed", rules: Rules, seats: number}
+ *   | {type: "started" | "resumed" | "closed" | "readmitted"}
  *   | {type: "paused", seat?: number}
  *   | {type: "resuming", starts_at_ms: number}
  *   | {type: "shifted", piles: Record<string, string>}

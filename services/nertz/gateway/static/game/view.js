@@ -38,3 +38,15 @@ export function topOf(seat, place) {
   if (place === "pile" || place === "waste") return seat[place].top;
   return workPile(seat, place).slice(-1)[0] ?? null;
 }
+
+/** @param {Seat} seat */
+export const workPlaces = (seat) => seat.work.map((_, number) => `work:${number}`);
+
+/** The places that a card can be played from. @param {Seat} seat */
+export const sources = (seat) => ["pile", ...workPlaces(seat), "waste"];
+
+/** @param {View} view @param {number | null} mySeat */
+export const rivalsOf = (view, mySeat) => taken(view).filter(([number]) => number !== mySeat);
+
+/** @param {View} view @param {number | null} mySeat */
+export const hasOnlyBots = (view, mySeat) => rivalsOf(view, mySeat).every(([, seat]) => seat.bot);

@@ -1,49 +1,38 @@
-// The buttons that send an intent, and the one that copies the link.
+// The buttons that send an intent, or change a setting.
 
 /** @import { State } from "../game/state.js" */
 /** @import { Intent } from "../game/types.js" */
+import { choose, settings } from "../device/settings.js";
 import { byId, field } from "../draw/dom.js";
-import { words } from "../words.js";
-
-const COPIED_MS = 2000;
-const DOUBLE_TAP_MS = 450;
+import { fill, words } from "../words.js";
+import { settle } from "./shield.js";
 
 /** @param {State} state @param {(intent: Intent) => void} send */
 export function listenToButtons(state, send) {
   document.addEventListener("click", ({ target }) => {
     const button = target instanceof Element ? target.closest("button") : null;
     const type = button?.dataset.intent;
-    if (button) settle();
-    if (type === "leave" && endsMatchToLeave(state) && !confirm(words.leave_for_good)) return;
+    if (!button || !type) return;
+    // The sheet is about to change, and another button may move under the finger.
+    if (button.closest("#sheet") && type !== "react") settle(byId("sheet"));
+    const seat = Number(button.value);
+    const question = questionBefore(type, state, seat);
+    if (question && !confirm(question)) return;
+
     if (type === "add_bot") send({ type, level: field("level").value });
-    else if (type === "free") send({ type, seat: Number(button?.value) });
-    else if (type) send(/** @type {Intent} */ ({ type }));
+    else if (type === "free" || type === "remove") send({ type, seat });
+    else if (type === "react") send({ type, reaction: button.value });
+    else send(/** @type {Intent} */ ({ type }));
   });
   byId("reload").addEventListener("click", () => location.reload());
-  document.getElementById("copy")?.addEventListener("click", copyLink);
+  byId("mute").addEventListener("click", () => choose({ sound: !settings.sound }));
+  byId("hints").addEventListener("click", () => choose({ hints: !settings.hints }));
 }
 
-function settle() {
-  const { classList } = byId("sheet");
-  classList.add("settling");
-  setTimeout(() => classList.remove("settling"), DOUBLE_TAP_MS);
-}
-
-/** @param {State} state */
-function endsMatchToLeave({ confirmed }) {
-  const people = confirmed?.seats.filter((seat) => seat?.player && !seat.leaving);
-  return confirmed?.phase !== "waiting" && people?.length === 1;
-}
-
-async function copyLink() {
-  const link = field("link");
-  link.select();
-  try {
-    await navigator.clipboard.writeText(link.value);
-  } catch {
-    // Plain HTTP has no clipboard. If the old way fails too, the link is at least selected.
-    if (!document.execCommand("copy")) return;
-  }
-  byId("copy").textContent = words.copied;
-  setTimeout(() => byId("copy").replaceChildren(words.copy_link), COPIED_MS);
+/** @param {string} type @param {State} state @param {number} seat */
+function questionBefore(type, { confirmed }, seat) {
+  if (type === "remove") return fill(words.remove_for_good, { name: confirmed?.seats[seat]?.name });
+  const people = confirmed?.seats.filter((one) => one?.player && !one.leaving);
+  const endsMatch = type === "leave" && confirmed?.phase !== "waiting" && people?.length === 1;
+  return endsMatch ? words.leave_for_good : null;
 }

@@ -1,86 +1,111 @@
 // Taps and drags, by finger, pen or mouse.
 
+/** @import { Board } from "../draw/board.js" */
+/** @import { Grip } from "../game/types.js" */
 /** @import { Plays } from "./plays.js" */
-import { Ghost } from "../draw/ghost.js";
+import { settings } from "../device/settings.js";
+import { Drag } from "./drag.js";
 
 /** A press that moves further than this is a drag, and no longer a tap. */
-const DRAG_PX = 8;
+const DRAG_PX = 10;
+const DOUBLE_TAP_MS = 300;
+/** A press this long picks a card up, even if a tap would send it to the centre. */
+const HOLD_MS = 500;
 
 /**
  * @typedef {object} Press
  * @property {PointerEvent} down
  * @property {string} place
- * @property {ReturnType<Plays["grip"]>} grip
- * @property {Ghost} [ghost]
- * @property {DOMRect} [at] Where the dragged card is.
+ * @property {Grip | null} grip
+ * @property {boolean} [hasMoved]
+ * @property {Drag} [drag]
  */
 
-/** @param {HTMLElement} table @param {Plays} plays */
-export function listenToPointers(table, plays) {
-  const { state } = plays;
-  /** @type {Press | null} */
-  let press = null;
+/** @param {Board} board @param {Plays} plays */
+export function listenToPointers(board, plays) {
+  const { table } = board;
+  /** @type {Map<number, Press>} */
+  const presses = new Map();
+  let played = { place: "", at: 0 };
 
   table.addEventListener("pointerdown", (down) => {
-    const touched = down.target instanceof Element ? down.target : null;
-    const place = touched?.closest(".mine [data-place], #centre")?.getAttribute("data-place");
-    if (!place || down.button !== 0) return;
+    if (down.button !== 0) return;
+    letGo(down.pointerId);
+    const { place, card } = touchedBy(down);
     if (place === "stock") {
       // At once, and by any finger: the other hand may be in mid-drag.
       plays.flip();
-    } else if (!press || press.down.pointerId === down.pointerId) {
-      release();
-      const card = touched?.closest("[data-card]")?.getAttribute("data-card") ?? undefined;
-      press = { down, place, grip: plays.grip(place, card) };
-      // On the table and not the card, which an event from the server may replace.
+    } else if (place) {
+      presses.set(down.pointerId, { down, place, grip: plays.grip(place, card) });
+      // On the table and not the card, which an event from the server may move.
       table.setPointerCapture(down.pointerId);
+    } else {
+      plays.select(null);
     }
   });
 
   table.addEventListener("pointermove", (event) => {
-    if (!press?.grip || press.down.pointerId !== event.pointerId) return;
+    const press = presses.get(event.pointerId);
+    if (!press) return;
+    // The button came up where the page could not see it.
+    if (event.pointerType === "mouse" && event.buttons === 0) return letGo(event.pointerId);
     const [dx, dy] = [event.clientX - press.down.clientX, event.clientY - press.down.clientY];
-    if (!press.ghost && Math.hypot(dx, dy) > DRAG_PX) {
-      const home = table.querySelector(`.mine [data-card="${press.grip.card}"]`);
-      if (!home || state.seat === null) return;
-      press.ghost = new Ghost(press.grip.run, home.getBoundingClientRect(), state.seat);
-      Object.assign(state, { dragged: press.grip, selected: null }).changed();
+    if (!press.hasMoved && Math.hypot(dx, dy) > DRAG_PX) {
+      press.hasMoved = true;
+      if (press.grip && !plays.state.dragged && !plays.isResting(press.grip)) {
+        press.drag = new Drag(board, plays, press.grip);
+      }
     }
-    if (press.ghost) press.at = press.ghost.moveBy(dx, dy);
+    press.drag?.moveBy(dx, dy);
   });
 
-  table.addEventListener("pointerup", (event) => {
-    if (press?.down.pointerId !== event.pointerId) return;
-    const { place, grip, at } = press;
-    release();
-    if (grip && at) plays.drop(grip, placesUnder(table, at));
-    else plays.tap(place, grip);
+  table.addEventListener("pointerup", (up) => {
+    const press = presses.get(up.pointerId);
+    if (!press) return;
+    presses.delete(up.pointerId);
+    const { down, place, grip, hasMoved, drag } = press;
+    if (drag) return drag.drop(up.clientX, up.clientY);
+    // The second half of a double tap would play the card that the first has uncovered.
+    const isEcho = place === played.place && down.timeStamp - played.at < DOUBLE_TAP_MS;
+    if (hasMoved || isEcho) return;
+    const isEager = settings.oneTap && up.timeStamp - down.timeStamp < HOLD_MS;
+    if (plays.tap(place, grip?.card, isEager)) played = { place, at: up.timeStamp };
   });
 
-  table.addEventListener("pointercancel", (event) => {
-    if (press?.down.pointerId === event.pointerId) release();
+  // Or the browser would follow each tap with a mouse's events, ahead of the frame that shows it.
+  // compat api.Element.touchend_event: only a desktop's Safari lacks it, and that has no touch.
+  table.addEventListener("touchend", (end) => {
+    if (touchedBy(end).place && end.cancelable) end.preventDefault();
   });
-  table.addEventListener("contextmenu", (event) => event.preventDefault());
 
-  function release() {
-    press?.ghost?.remove();
-    press = null;
-    Object.assign(state, { dragged: null }).changed();
+  // A place that is clicked does not take the keyboard's focus.
+  table.addEventListener("mousedown", (down) => touchedBy(down).place && down.preventDefault());
+
+  table.addEventListener("pointercancel", ({ pointerId }) => letGo(pointerId));
+  addEventListener("blur", () => [...presses.keys()].forEach(letGo));
+
+  // Enter on a place, and some screen readers, click with no pointer.
+  table.addEventListener("click", (click) => {
+    const { place } = touchedBy(click);
+    if (!place || click.detail !== 0) return;
+    if (place === "stock") plays.flip();
+    else plays.tap(place, undefined, settings.oneTap);
+  });
+
+  /** @param {number} pointerId */
+  function letGo(pointerId) {
+    presses.get(pointerId)?.drag?.cancel();
+    presses.delete(pointerId);
   }
 }
 
-/** The places that a card overlaps, most first. @param {HTMLElement} table @param {DOMRect} card */
-function placesUnder(table, card) {
-  return [...table.querySelectorAll(".mine [data-place], #centre")]
-    .map((place) => ({ place, area: overlap(card, place.getBoundingClientRect()) }))
-    .filter(({ area }) => area > (card.width * card.height) / 8)
-    .sort((a, b) => b.area - a.area)
-    .map(({ place }) => place.getAttribute("data-place") ?? "");
-}
-
-/** @param {DOMRect} a @param {DOMRect} b */
-function overlap(a, b) {
-  const width = Math.min(a.right, b.right) - Math.max(a.left, b.left);
-  const height = Math.min(a.bottom, b.bottom) - Math.max(a.top, b.top);
-  return Math.max(0, width) * Math.max(0, height);
+/** @param {Event} event */
+function touchedBy({ target }) {
+  const element = target instanceof Element ? target : null;
+  return {
+    place: element
+      ?.closest(".mine [data-place], #centre, #centre [data-place]")
+      ?.getAttribute("data-place"),
+    card: element?.closest("[data-card]")?.getAttribute("data-card") ?? undefined,
+  };
 }

@@ -31,5 +31,5 @@ export async function goBy(me, name) {
   return me.name === name.trim() ? me : call("PATCH", "/api/me", { name });
 }
 
-/** @param {string} preset @param {string[]} bots @returns {Promise<{table: string}>} */
-export const openTable = (preset, bots) => call("POST", "/api/tables", { rules: { preset }, bots });
+/** @param {object} table As `POST /api/tables` takes it. @returns {Promise<{table: string}>} */
+export const openTable = (table) => call("POST", "/api/tables", table);

@@ -1,16 +1,21 @@
 // Keeps the state in step with the table: says hello, resends, and reconnects when it goes quiet.
 
+/** @import { Pending } from "../game/predict.js" */
 /** @import { Ending, State } from "../game/state.js" */
-/** @import { Frame, Intent, StampedEvent } from "../game/types.js" */
-import { fold } from "../game/fold.js";
+/** @import { Frame, StampedEvent } from "../game/types.js" */
 
-const PATIENCE_MS = 5000;
-const PING_MS = 2000;
+const CHECK_MS = 250;
+const FIRST_PINGS = 3;
+const PING_MS = 1250;
+/** With CHECK_MS and PING_MS, a socket that dies is given up within 5 s. */
+const PONG_MS_MAX = 3000;
+const OUTCOME_MS_MAX = 5000;
 const FIRST_RETRY_MS = 200;
 const RETRY_MS_MAX = 3000;
 
 /** @type {Record<number, Ending>} */
 const ENDINGS = { 4401: "bad_token", 4404: "no_table", 4409: "replaced", 4410: "table_closed" };
+const PLAYS = ["move", "flip", "stuck", "call"];
 
 export class TableSocket {
   /** @type {WebSocket | null} */
@@ -23,8 +28,9 @@ export class TableSocket {
   lastId = 0;
   /** @type {{seq: number, last_id: number} | null} Held until this socket has caught up. */
   welcome = null;
-  /** @type {number | null} When the hello or ping that has had no answer was sent. */
-  askedAt = null;
+  heardAt = 0;
+  pingedAt = 0;
+  isPongDue = false;
   retryMs = FIRST_RETRY_MS;
   retryTimer = 0;
 
@@ -39,9 +45,12 @@ export class TableSocket {
     this.state = state;
     this.onEvent = onEvent;
     this.onTurnedAway = onTurnedAway;
-    setInterval(() => this.check(), PING_MS);
-    addEventListener("online", () => this.check());
-    document.addEventListener("visibilitychange", () => this.check());
+    setInterval(() => this.check(), CHECK_MS);
+    // A socket seldom outlives a change of network, and takes long to say so.
+    addEventListener("online", () => this.startOver());
+    addEventListener("offline", () => this.startOver());
+    addEventListener("pageshow", ({ persisted }) => persisted && this.startOver());
+    document.addEventListener("visibilitychange", () => document.hidden || this.wake());
   }
 
   /** Opens a new socket, as whoever the cookie now names. */
@@ -53,14 +62,32 @@ export class TableSocket {
     socket.onmessage = ({ data }) => this.take(JSON.parse(data));
     socket.onclose = ({ code }) => this.lose(ENDINGS[code]);
     this.socket = socket;
-    this.askedAt = performance.now();
+    this.hear();
+    this.state.changed();
   }
 
-  /** @param {Intent} intent */
-  send(intent) {
-    this.state.inFlight.push({ intent });
+  /** @param {Pending} pending */
+  send(pending) {
+    this.state.inFlight.push(pending);
     this.flush();
     this.state.changed();
+  }
+
+  /** Never after an ending, or two tabs would take the seat from each other by turns. */
+  startOver() {
+    this.retryMs = FIRST_RETRY_MS;
+    if (!this.state.ending) this.connect();
+  }
+
+  hear() {
+    this.heardAt = performance.now();
+    // The time of day as well, since the other clock stands still while a device sleeps.
+    this.heardOn = Date.now();
+  }
+
+  wake() {
+    const isFresh = Date.now() - (this.heardOn ?? 0) < PING_MS + 2 * CHECK_MS;
+    if (this.state.connection !== "live" || !isFresh) this.startOver();
   }
 
   hangUp() {
@@ -77,7 +104,9 @@ export class TableSocket {
   lose(ending) {
     this.hangUp();
     this.state.ending = ending ?? null;
-    if (!ending) {
+    if (ending) {
+      this.state.inFlight = [];
+    } else {
       this.retryTimer = setTimeout(() => this.connect(), this.retryMs * (0.5 + Math.random() / 2));
       this.retryMs = Math.min(2 * this.retryMs, RETRY_MS_MAX);
     }
@@ -88,18 +117,26 @@ export class TableSocket {
   check() {
     if (!this.socket) return;
     const now = performance.now();
-    const waits = [this.askedAt, this.state.inFlight[0]?.sentAt];
-    if (waits.some((since) => now - (since ?? now) > PATIENCE_MS)) {
-      this.lose();
-    } else if (this.state.connection === "live" && this.askedAt === null) {
-      this.askedAt = now;
-      this.socket.send(JSON.stringify({ type: "ping" }));
-    }
+    const isLive = this.state.connection === "live";
+    const waitingSince = isLive ? this.state.inFlight[0]?.sentAt : this.heardAt;
+    const isPongLate = isLive && this.isPongDue && now - this.pingedAt > PONG_MS_MAX;
+    // The first trips are timed while the page is busy loading, so more follow at once.
+    const pauseMs = this.state.clock.samples.length < FIRST_PINGS ? 0 : PING_MS;
+    if (isPongLate || now - (waitingSince ?? now) > OUTCOME_MS_MAX) this.lose();
+    else if (isLive && !this.isPongDue && now - this.pingedAt >= pauseMs) this.ping();
+  }
+
+  ping() {
+    Object.assign(this, { pingedAt: performance.now(), isPongDue: true });
+    this.socket?.send(JSON.stringify({ type: "ping" }));
   }
 
   flush() {
-    if (this.state.connection !== "live") return;
-    for (const pending of this.state.inFlight.filter(({ sentAt }) => sentAt === undefined)) {
+    const { connection, confirmed, inFlight } = this.state;
+    if (connection !== "live") return;
+    for (const pending of inFlight.filter(({ sentAt }) => sentAt === undefined)) {
+      // The page starts by the clock. A play that reached the server before `started` would fail.
+      if (confirmed?.phase === "countdown" && PLAYS.includes(pending.intent.type)) return;
       pending.id ??= ++this.lastId;
       pending.sentAt = performance.now();
       this.socket?.send(JSON.stringify({ ...pending.intent, id: pending.id }));
@@ -109,6 +146,7 @@ export class TableSocket {
   /** @param {Frame} frame */
   take(frame) {
     const { state } = this;
+    this.hear();
     switch (frame.type) {
       case "welcome":
         this.welcome = frame;
@@ -117,18 +155,18 @@ export class TableSocket {
         break;
       case "view":
         Object.assign(this, { seq: frame.seq, cursor: frame.cursor });
-        state.confirmed = frame.view;
+        state.takeView(frame.view);
+        // It may hold what was in flight, and only a `welcome` says how much of that.
+        if (!this.welcome && state.inFlight.some(({ id }) => id)) this.connect();
         break;
       case "events":
         this.cursor = frame.cursor;
         for (const event of frame.events) this.takeEvent(event);
         break;
-      case "pong": {
-        const halfTripMs = (performance.now() - (this.askedAt ?? performance.now())) / 2;
-        state.clockOffsetMs = frame.now_ms + halfTripMs - Date.now();
-        this.askedAt = null;
+      case "pong":
+        state.clock.note(this.pingedAt, frame.now_ms, this.heardAt);
+        this.isPongDue = false;
         break;
-      }
       case "error":
         state.inFlight = state.inFlight.filter(({ id }) => id === undefined || id !== frame.id);
         this.onTurnedAway(frame);
@@ -137,12 +175,13 @@ export class TableSocket {
     if (this.welcome && state.confirmed && this.seq === this.welcome.seq) {
       this.goLive(this.welcome.last_id);
     }
+    this.flush();
     state.changed();
   }
 
   /** @param {StampedEvent} event */
   takeEvent(event) {
-    if (this.state.confirmed) fold(this.state.confirmed, event);
+    this.state.takeEvent(event);
     this.seq = event.seq;
     if (event.id && event.by === this.state.player) this.forgetUpTo(event.id);
     this.onEvent(event);
@@ -150,11 +189,10 @@ export class TableSocket {
 
   /** @param {number} lastId */
   goLive(lastId) {
-    Object.assign(this, { welcome: null, askedAt: null, retryMs: FIRST_RETRY_MS });
+    Object.assign(this, { welcome: null, retryMs: FIRST_RETRY_MS });
     this.state.connection = "live";
     this.forgetUpTo(lastId);
-    this.flush();
-    this.check();
+    this.ping();
   }
 
   /** @param {number} judgedId */

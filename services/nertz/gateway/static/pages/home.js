@@ -1,46 +1,67 @@
-// The home page: a name, a game and some bots make a table.
+// The home page: one tap opens a table, against bots, for friends or for the lesson.
 
-/** @import { Me } from "../net/api.js" */
-import { face } from "../draw/card.js";
-import { byId, field, make } from "../draw/dom.js";
+import { choose, settings } from "../device/settings.js";
+import { all, byId, field, write } from "../draw/dom.js";
+import { drawPictures } from "../draw/pictures.js";
+import { facts } from "../facts.js";
+import { LESSON_TABLE } from "../game/lesson.js";
 import { ApiError, goBy, openTable } from "../net/api.js";
 import { words } from "../words.js";
 
-/** @type {{me: Me | null, players: Record<string, [number, number]>}} */
-const facts = JSON.parse(byId("facts").textContent ?? "");
+const BOTS = 2;
+
 const form = /** @type {HTMLFormElement} */ (byId("new-table"));
+let isOpening = false;
 
-const preset = () => String(new FormData(form).get("preset"));
+/** @param {string} way */
+async function open(way) {
+  const chosen = new FormData(form);
+  const [preset, level] = [String(chosen.get("preset")), String(chosen.get("level"))];
+  const name = field("name").value.trim();
+  choose({ preset, level });
+  facts.me = await goBy(facts.me, name || (facts.me?.name ?? words.guest));
 
-/** Offers as many bots as leave a seat for the player. */
-function offerBots() {
-  const most = (facts.players[preset()]?.[1] ?? 1) - 1;
-  const bots = field("bots");
-  const chosen = Math.min(Number(bots.value), most);
-  const counts = Array.from({ length: most + 1 }, (_, count) => count);
-  bots.replaceChildren(...counts.map((n) => make("option", { value: n }, `${n || words.no_bots}`)));
-  bots.value = String(chosen);
+  if (way === "learn") return `${(await openTable(LESSON_TABLE)).table}?lesson#deal`;
+  const bots = way === "bots" ? Array(BOTS).fill(level) : [];
+  const { table } = await openTable({ rules: { preset }, bots });
+  if (way === "bots") return `${table}#deal`;
+  // Friends need a name to know their host by, and the table asks for one.
+  return facts.me.name === words.guest ? table : `${table}#sit`;
 }
 
-/** @param {SubmitEvent} event */
-async function open(event) {
-  event.preventDefault();
-  field("open").disabled = true;
+/** @param {string} way */
+async function go(way) {
+  if (isOpening) return;
+  isOpening = true;
   try {
-    facts.me = await goBy(facts.me, field("name").value);
-    const bots = Array(Number(field("bots").value)).fill(field("level").value);
-    location.assign(`/t/${(await openTable(preset(), bots)).table}#sit`);
+    location.assign(`/t/${await open(way)}`);
   } catch (error) {
     if (!(error instanceof ApiError)) throw error;
-    byId("problem").textContent = error.message;
-  } finally {
-    field("open").disabled = false;
+    write(byId("problem"), error.message);
+    isOpening = false;
   }
 }
 
-byId("fan").append(...["AS", "2S", "3S", "AH"].map(face));
-for (const game of form.querySelectorAll("[name=preset]")) {
-  game.addEventListener("change", offerBots);
+drawPictures();
+const asked = new URLSearchParams(location.search).get("game");
+for (const value of [settings.preset, settings.level, asked]) {
+  const choice = all(form, "[type=radio]").find((one) => one.getAttribute("value") === value);
+  if (choice instanceof HTMLInputElement) choice.checked = true;
 }
-form.addEventListener("submit", open);
-offerBots();
+for (const button of all(form, "[data-way]")) {
+  button.addEventListener("click", (click) => {
+    click.preventDefault();
+    go(button.dataset.way ?? "");
+  });
+}
+// The Back button can bring this page back as it was left.
+addEventListener("pageshow", () => {
+  isOpening = false;
+});
+
+// Other pages link straight to the lesson, and to a game against bots.
+const way = location.hash.slice(1);
+if (way === "learn" || way === "bots") {
+  history.replaceState(null, "", "/");
+  go(way);
+}

@@ -1,80 +1,114 @@
 // The table's page. This is where state, socket, drawing and input are wired together.
 
+/** @import { Pending } from "../game/predict.js" */
 /** @import { Intent } from "../game/types.js" */
-/** @import { Me } from "../net/api.js" */
-import { drawBoard } from "../draw/board.js";
-import { fitCentre } from "../draw/centre.js";
-import { byId, field } from "../draw/dom.js";
-import { announce, notify } from "../draw/notices.js";
-import { drawSheet } from "../draw/sheet.js";
+import { holdStill, keepAwake } from "../device/screen.js";
+import { listenForSoundPermission, sound } from "../device/sound.js";
+import { Board } from "../draw/board.js";
+import { readDrawings } from "../draw/card.js";
+import { drawConnection, drawControls } from "../draw/controls.js";
+import { drawCountdown } from "../draw/countdown.js";
+import { byId } from "../draw/dom.js";
+import { complain, notify } from "../draw/notices.js";
+import { facts } from "../facts.js";
 import { State } from "../game/state.js";
+import { inHand } from "../game/view.js";
 import { listenToButtons } from "../input/buttons.js";
+import { listenToKeys } from "../input/keyboard.js";
 import { Plays } from "../input/plays.js";
 import { listenToPointers } from "../input/pointer.js";
-import { ApiError, goBy } from "../net/api.js";
 import { TableSocket } from "../net/socket.js";
-import { words } from "../words.js";
+import { listenToHouseRules } from "../panels/house-rules.js";
+import { listenToInvite } from "../panels/invite.js";
+import { listenToJoin } from "../panels/join.js";
+import { listenToReactions } from "../panels/reactions.js";
+import { listenToSettings } from "../panels/settings.js";
+import { drawSheet } from "../panels/sheet.js";
+import { cardName, fill, words } from "../words.js";
+import { cueEvent, cueIntent, readOut } from "./cues.js";
+import { Guide } from "./guide.js";
 
-/**
- * @type {{table: string, me: Me | null,
- *   players: Record<string, [number, number]>}}
- */
-const facts = JSON.parse(byId("facts").textContent ?? "");
-
-let isJoining = false;
 let isDrawDue = false;
+/** Whether the table has changed out of sight, so that there is nothing for the eye to follow. */
+let isSudden = false;
+
 const state = new State(() => {
   if (!isDrawDue) requestAnimationFrame(draw);
   isDrawDue = true;
+  isSudden ||= document.hidden;
 });
+const guide = new Guide(state);
+const board = new Board(state.changed);
 const socket = new TableSocket(
   facts.table,
   state,
-  (event) => announce(state, event),
-  ({ message }) => notify(message),
+  (event) => {
+    cueEvent(state, event);
+    join.sitIfDue();
+  },
+  ({ message }) => complain(message),
 );
 
 /** @param {Intent} intent */
-const send = (intent) => socket.send(intent);
+const send = (intent) => socket.send({ intent });
+
+const join = listenToJoin(state, socket);
+const plays = new Plays(state, {
+  /** @param {Pending} pending */
+  send(pending) {
+    socket.send(pending);
+    cueIntent(pending.intent);
+  },
+  onMisfit(card) {
+    board.shake(card);
+    sound("misfit");
+    if (!guide.isLesson) notify(fill(words.does_not_fit, { card: cardName(card) }));
+  },
+  permits: (intent) => guide.permits(intent),
+});
 
 function draw() {
   isDrawDue = false;
-  state.checkSelection();
-  const { view } = state;
-  if (view) drawBoard(state, view);
-  drawSheet(state, view, (view && facts.players[view.rules.preset]?.[0]) ?? 0);
-}
-
-/** @param {SubmitEvent} event */
-async function sit(event) {
-  event.preventDefault();
-  const named = event.submitter?.getAttribute("value");
-  const seat = named ? Number(named) : undefined;
-  const holder = seat === undefined ? null : state.confirmed?.seats[seat];
-  if (isJoining) return;
-  isJoining = true;
-  try {
-    const me = await goBy(facts.me, field("name").value || (holder?.name ?? ""));
-    // A socket keeps the player and the name that it said hello with.
-    if (me !== facts.me) socket.connect();
-    facts.me = me;
-    send(seat === undefined ? { type: "sit" } : { type: "sit", seat });
-  } catch (error) {
-    if (!(error instanceof ApiError)) throw error;
-    notify(error.message);
-  } finally {
-    isJoining = false;
+  const { prediction, seat } = state;
+  const view = prediction?.view ?? null;
+  if (prediction && view) {
+    state.checkGrips(view);
+    const { selected, dragged } = state;
+    const advice = guide.draw(view);
+    const marks = {
+      selected,
+      dragged,
+      advice,
+      targets: plays.targets,
+      resting: state.restingCards(),
+    };
+    board.draw(prediction, seat, marks, isSudden);
+    drawCountdown(state, view);
   }
+  drawSheet(state, view, guide.isLesson);
+  if (view) drawControls(state, view, guide.isLesson);
+  drawConnection(state);
+  keepAwake(view !== null && !state.ending && (inHand(view) || seat !== null));
+  isSudden = false;
 }
 
-listenToPointers(byId("table"), new Plays(state, send, () => notify(words.does_not_fit)));
+listenToPointers(board, plays);
+listenToKeys(plays, () => readOut(state));
 listenToButtons(state, send);
-byId("join").addEventListener("submit", sit);
-new ResizeObserver(() => fitCentre(byId("centre"))).observe(byId("centre"));
+listenToReactions();
+listenToInvite();
+listenToHouseRules(state, send);
+listenToSettings();
+listenForSoundPermission();
+readDrawings();
+holdStill(byId("felt"));
+addEventListener("settings", state.changed);
 socket.connect();
 
-// The home page sends a table's creator here with this mark. It must not end up in a shared link.
-if (location.hash === "#sit") {
-  history.replaceState(null, "", location.pathname);
+// The home page sends a table's creator here with a mark. It must not end up in a shared link.
+const mark = location.hash;
+if (mark === "#sit" || mark === "#deal") {
+  history.replaceState(null, "", location.pathname + location.search);
   if (facts.me) send({ type: "sit" });
+  if (facts.me && mark === "#deal") send({ type: "start" });
 }

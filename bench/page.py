@@ -1,0 +1,116 @@
+"""python -m bench.page: how the table's page keeps up, on a slow CPU and against six bots."""
+
+import asyncio
+import statistics
+import time
+
+from playwright.async_api import CDPSession, Page
+
+from bench.stage import Stage, staged
+from nertz.client import Table
+from nertz.rules import places
+from nertz.strategy.tactics import best_move
+
+SIZES = [(390, 844), (1440, 900)]
+SLOWDOWN = 4
+PLAY_S = 60
+PRESS_S = 0.07
+LOOK_S = 0.3
+FRAME_MS = 17
+
+# These listeners run after the page's own, so their frame callbacks do too. A message posted from
+# such a callback is taken once that frame has been laid out and painted.
+WATCH = """() => {
+    Object.assign(window, { frames_ms: [], taps_ms: [] });
+    const table = document.getElementById("table");
+    let last = null;
+    requestAnimationFrame(function frame(now) {
+        if (last && table.dataset.phase === "playing") frames_ms.push(now - last);
+        last = now;
+        requestAnimationFrame(frame);
+    });
+    const time = ({ timeStamp }) => requestAnimationFrame(() => {
+        const { port1, port2 } = new MessageChannel();
+        port1.onmessage = () => taps_ms.push(performance.now() - timeStamp);
+        port2.postMessage(null);
+    });
+    // A flip is made as the finger lands, and any other play as it lifts.
+    let isFlip = false;
+    addEventListener("pointerdown", (event) => {
+        isFlip = Boolean(event.target.closest(".stock"));
+        if (isFlip) time(event);
+    });
+    addEventListener("pointerup", (event) => isFlip || time(event));
+}"""
+
+SPOTS = """(places) => Object.fromEntries(places.map((place) => {
+    const { x, y, width, height } = place.getBoundingClientRect();
+    return [place.dataset.place, [x + width / 2, y + height - 12]];
+}))"""
+
+BYTES = """() => ["navigation", "resource"]
+    .flatMap((kind) => performance.getEntriesByType(kind))
+    .reduce((sum, entry) => sum + entry.transferSize, 0)"""
+
+
+async def tap(devtools: CDPSession, x: float, y: float, is_touch: bool) -> None:
+    for touch, mouse in (("touchStart", "mousePressed"), ("touchEnd", "mouseReleased")):
+        if is_touch:
+            fingers = [{"x": x, "y": y}] if touch == "touchStart" else []
+            await devtools.send("Input.dispatchTouchEvent", {"type": touch, "touchPoints": fingers})
+        else:
+            click = {"type": mouse, "x": x, "y": y, "button": "left", "clickCount": 1}
+            await devtools.send("Input.dispatchMouseEvent", click)
+        await asyncio.sleep(PRESS_S)
+
+
+async def play(page: Page, table: Table, is_touch: bool) -> None:
+    """Taps as a good player would, hand after hand."""
+    spots = await page.locator(".mine [data-place]").evaluate_all(SPOTS)
+    devtools = await page.context.new_cdp_session(page)
+    end_s = time.monotonic() + PLAY_S
+    while time.monotonic() < end_s:
+        if not table.view.in_hand:
+            await page.evaluate('document.getElementById("start").click()')
+        move, _ = best_move(table.view, 0, looks_ahead=False)
+        taps = [move.source, move.to] if move else ["stock"]
+        for place in taps if table.view.phase == "playing" else [places.CENTRE]:
+            if place in spots:
+                x, y = spots[place]
+                await tap(devtools, x, y, is_touch)
+            await asyncio.sleep(LOOK_S)
+
+
+async def measure(stage: Stage, size: tuple[int, int]) -> None:
+    guest = await stage.site.guest("Ana", bot=False)
+    rules = {"preset": "classic", "call": "auto", "countdown_s": 1, "target": 500}
+    link = await stage.site.open_table(guest.token, rules, seats=7, bots=["hard"] * 6)
+    page = await stage.page(f"/t/{link.table}#deal", size, guest.token)
+    await page.wait_for_selector('[data-phase="playing"]')
+    kilobytes = await page.evaluate(BYTES) / 1000
+    devtools = await page.context.new_cdp_session(page)
+    await devtools.send("Emulation.setCPUThrottlingRate", {"rate": SLOWDOWN})
+    await page.evaluate(WATCH)
+    async with stage.site.table(link.table) as table:
+        await play(page, table, is_touch=await page.evaluate("navigator.maxTouchPoints > 0"))
+        events = table.seq
+
+    frames, taps = await page.evaluate("[frames_ms, taps_ms]")
+    await page.context.close()
+    on_time = sum(frame <= FRAME_MS for frame in frames) / len(frames)
+    print(
+        f"{size[0]}x{size[1]}: {kilobytes:.1f} KB; {events} events; {len(taps)} taps drawn in"
+        f" a median {statistics.median(taps):.0f} ms,"
+        f" 95% in {statistics.quantiles(taps, n=20)[-1]:.0f} ms,"
+        f" worst {max(taps):.0f} ms; {on_time:.1%} of {len(frames)} frames within {FRAME_MS} ms"
+    )
+
+
+async def main() -> None:
+    async with staged() as stage:
+        for size in SIZES:
+            await measure(stage, size)
+
+
+if __name__ == "__main__":
+    asyncio.run(main())

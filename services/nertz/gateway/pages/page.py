@@ -1,0 +1,115 @@
+"""What every page shares: its words, its headers, and what it does while the store is down."""
+
+import gzip
+import json
+from collections.abc import Callable, Coroutine
+from typing import Any
+
+import jinja2
+import msgspec
+from fastapi import APIRouter, Request, Response
+from fastapi.responses import HTMLResponse
+from fastapi.routing import APIRoute
+
+from nertz.gateway.api.identity import COOKIE, remember
+from nertz.gateway.links import asked_origin
+from nertz.gateway.pages.assets import FOLDER, STATIC, TEMPLATES, imports_of, takes_gzip
+from nertz.gateway.parts import Parts
+from nertz.rules.presets import PRESETS
+from nertz.store.errors import StoreError
+from nertz.store.players import Player
+
+WORDS: dict[str, Any] = json.loads((FOLDER / "words.json").read_bytes())
+"""What the scripts say. Each page carries a copy."""
+
+SAY: dict[str, Any] = WORDS.pop("pages")
+"""What only the templates say."""
+
+GAMES = {
+    name: {
+        "fewest": preset.players[0],
+        "most": preset.players[-1],
+        "rules": msgspec.to_builtins(preset.rules),
+    }
+    for name, preset in PRESETS.items()
+}
+
+_templates = jinja2.Environment(
+    loader=jinja2.FileSystemLoader(TEMPLATES),
+    autoescape=True,
+    auto_reload=False,
+    trim_blocks=True,
+    lstrip_blocks=True,
+)
+_templates.globals |= {"words": WORDS, "say": SAY, "static": STATIC, "imports_of": imports_of}
+_templates.policies["json.dumps_kwargs"] = {"ensure_ascii": False, "separators": (",", ":")}
+
+_POLICY = (
+    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; "
+    "manifest-src 'self'; "
+    "connect-src 'self' {sockets}; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
+)
+
+
+class _PageRoute(APIRoute):
+    """While the store is down, a person gets a page and not the interface's JSON."""
+
+    def get_route_handler(self) -> Callable[[Request], Coroutine[Any, Any, Response]]:
+        handle = super().get_route_handler()
+
+        async def handle_outage(request: Request) -> Response:
+            try:
+                return await handle(request)
+            except StoreError:
+                title = WORDS["connection"]["reconnecting"]
+                response = notice(request, 503, title, SAY["unavailable"], will_pass=True)
+                response.headers["Refresh"] = "3"
+                return response
+
+        return handle_outage
+
+
+def page_router() -> APIRouter:
+    return APIRouter(include_in_schema=False, route_class=_PageRoute)
+
+
+def notice(request: Request, status: int, title: str, hint: str, **more: object) -> Response:
+    return page(request, "notice.html", {"title": title, "hint": hint, **more}, status)
+
+
+def player_page(
+    request: Request, player: Player | None, template: str, context: dict[str, Any]
+) -> Response:
+    """A page that knows its visitor, and renews their cookie."""
+    me = {"player": player.id, "name": player.name} if player else None
+    # Someone who has only played bots has not chosen a name yet.
+    name = player.name if player and player.name != WORDS["guest"] else ""
+    facts = {**context.get("facts", {}), "me": me}
+    response = page(request, template, {**context, "facts": facts, "name": name})
+    token = request.cookies.get(COOKIE)
+    if token and player:
+        remember(request, response, token)
+    elif token:
+        # From a site that once had this address. Left there, it would get the socket refused.
+        response.delete_cookie(COOKIE)
+    return response
+
+
+def page(request: Request, template: str, context: dict[str, Any], status: int = 200) -> Response:
+    parts: Parts = request.app.state.parts
+    origin = parts.links.origin(request).url
+    facts = {**context.get("facts", {}), "presets": GAMES}
+    body = _templates.get_template(template).render(context, facts=facts, origin=origin).encode()
+    # Before 15.4, Safari does not take 'self' to cover the site's own sockets.
+    hosts = {url.partition("://")[2] for url in (origin, asked_origin(request).url)}
+    sockets = " ".join(f"ws://{host} wss://{host}" for host in sorted(hosts) if "[" not in host)
+    headers = {
+        # A page holds its visitor's name, and a private table's address is its key.
+        "Cache-Control": "no-store",
+        "Referrer-Policy": "same-origin",
+        "X-Content-Type-Options": "nosniff",
+        "Content-Security-Policy": _POLICY.format(sockets=sockets),
+    }
+    if takes_gzip(request):
+        body, headers["Content-Encoding"] = gzip.compress(body, 6), "gzip"
+    return HTMLResponse(body, status, headers)

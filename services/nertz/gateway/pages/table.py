@@ -1,0 +1,77 @@
+"""The table's page, and the ways to it: a QR code, and a code to type."""
+
+import io
+import re
+
+import segno
+from fastapi import HTTPException, Request, Response
+from fastapi.responses import RedirectResponse
+
+from nertz.gateway.api.identity import Visitor
+from nertz.gateway.api.lookup import find_table
+from nertz.gateway.limits import LimitError
+from nertz.gateway.pages.page import SAY, WORDS, notice, page_router, player_page
+from nertz.gateway.parts import Allowed, Gateway
+from nertz.rules.presets import ALLOWED
+from nertz.store.errors import StoppedError
+from nertz.store.ids import read_table_id
+
+TYPED_LENGTH_MAX = 200
+
+router = page_router()
+
+
+@router.api_route("/t/{table}", methods=["GET", "HEAD"])
+async def table_page(
+    table: str, request: Request, visitor: Visitor, gateway: Gateway, allowance: Allowed
+) -> Response:
+    try:
+        loaded = await find_table(table, visitor, gateway, allowance)
+    except StoppedError:
+        return notice(request, 410, WORDS["endings"]["table_closed"], SAY["stopped"])
+    except LimitError as error:
+        return notice(request, 429, SAY["slow_down"], str(error))
+    if loaded is None:
+        return _no_table(request, SAY["no_table_hint"], table)
+
+    view = loaded.table.view
+    game = WORDS["games"][view.rules.preset]["name"]
+    is_local = gateway.links.origin(request).is_local
+    context = {
+        "title": game,
+        "preview_title": SAY["preview_title"].format(game=game),
+        "description": SAY["preview"],
+        "link": None if is_local else gateway.links.table(request, view.table),
+        "allowed": ALLOWED,
+        "facts": {"table": view.table},
+    }
+    return player_page(request, visitor, "table.html", context)
+
+
+@router.get("/t/{table}/qr.svg")
+async def qr_code(table: str, request: Request, gateway: Gateway) -> Response:
+    """Of any well-formed id, so that it tells nobody which tables exist."""
+    table_id = read_table_id(table)
+    if table_id is None:
+        raise HTTPException(404)
+    drawing = io.BytesIO()
+    # A fixed mask: trying all eight is most of the work.
+    code = segno.make_qr(gateway.links.table(request, table_id), error="m", mask=2)
+    code.save(drawing, kind="svg", light="#fff", omitsize=True)
+    return Response(drawing.getvalue(), 200, {"Cache-Control": "no-store"}, "image/svg+xml")
+
+
+@router.get("/join")
+async def join(request: Request, code: str = "") -> Response:
+    """Takes a code as people type it, or a whole link."""
+    typed = code[:TYPED_LENGTH_MAX]
+    table = read_table_id(re.split("[/?#]", typed.lower().rpartition("/t/")[2])[0])
+    return (
+        RedirectResponse(f"/t/{table}", 303)
+        if table
+        else _no_table(request, SAY["bad_code"], typed)
+    )
+
+
+def _no_table(request: Request, hint: str, typed: str) -> Response:
+    return notice(request, 404, WORDS["endings"]["no_table"], hint, typed=typed[:TYPED_LENGTH_MAX])

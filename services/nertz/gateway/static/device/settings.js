@@ -1,0 +1,72 @@
+// What this player has chosen on this device. Each change is a `settings` event on the window.
+
+const STORED = "nertz.settings";
+
+export const DEFAULT_KEYS = {
+  pile: "a",
+  "work:0": "s",
+  "work:1": "d",
+  "work:2": "f",
+  "work:3": "g",
+  "work:4": "h",
+  "work:5": "j",
+  waste: "k",
+  stock: " ",
+  call: "n",
+  stuck: "x",
+  pause: "p",
+  mute: "m",
+  read: "r",
+};
+
+const DEFAULTS = {
+  theme: "auto",
+  oneTap: true,
+  sound: true,
+  hints: false,
+  large: false,
+  fourColour: false,
+  leftHanded: false,
+  calm: false,
+  /** @type {Record<string, string>} */
+  keys: DEFAULT_KEYS,
+  preset: "night-one",
+  level: "easy",
+};
+
+export const settings = {
+  ...overlaid(DEFAULTS, stored()),
+  keys: overlaid(DEFAULTS.keys, stored()?.keys),
+};
+
+/** @param {Partial<typeof settings>} changes */
+export function choose(changes) {
+  Object.assign(settings, changes);
+  try {
+    localStorage.setItem(STORED, JSON.stringify({ ...stored(), ...changes }));
+  } catch {
+    // Storage is forbidden or full, so the choice lasts as long as the page.
+  }
+  dispatchEvent(new CustomEvent("settings", { detail: settings }));
+}
+
+export const isCalm = () => document.documentElement.classList.contains("calm");
+
+function stored() {
+  try {
+    return JSON.parse(localStorage.getItem(STORED) ?? "null");
+  } catch {
+    return null;
+  }
+}
+
+/**
+ * The defaults, with each saved value that is of the right type.
+ * @template {object} T @param {T} defaults @param {Record<string, unknown> | null} saved @returns {T}
+ */
+function overlaid(defaults, saved) {
+  const kept = Object.entries(defaults).filter(
+    ([key, value]) => typeof saved?.[key] === typeof value,
+  );
+  return { ...defaults, ...Object.fromEntries(kept.map(([key]) => [key, saved?.[key]])) };
+}

@@ -1,0 +1,12 @@
+// The tab's title, which tells a player in another tab that something has happened.
+
+const USUAL = document.title;
+
+/** @param {string} news */
+export function flagTitle(news) {
+  if (document.hidden) document.title = `● ${news}`;
+}
+
+document.addEventListener("visibilitychange", () => {
+  if (!document.hidden) document.title = USUAL;
+});

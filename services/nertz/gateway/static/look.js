@@ -1,0 +1,45 @@
+// Marks the page with the player's settings. It is a classic script, so as to run before the first paint.
+
+{
+  /** @type {Record<string, unknown>} */
+  let settings = {};
+  const dark = matchMedia("(prefers-color-scheme: dark)");
+  const calm = matchMedia("(prefers-reduced-motion: reduce)");
+
+  /** Such a browser paints even a light page's canvas dark. So does a high-contrast theme. */
+  const isDarkForced = () => {
+    const probe = document.head.appendChild(document.createElement("div"));
+    Object.assign(probe.style, { colorScheme: "light", backgroundColor: "Canvas" });
+    const { backgroundColor } = getComputedStyle(probe);
+    probe.remove();
+    return /^rgb\(\d\d?,/.test(backgroundColor) && !matchMedia("(forced-colors: active)").matches;
+  };
+
+  const apply = () => {
+    const { classList } = document.documentElement;
+    const isChosen = settings.theme === "dark" || (settings.theme !== "light" && dark.matches);
+    const isForced = isDarkForced();
+    const isDark = isChosen || isForced;
+    classList.toggle("forced-dark", isForced);
+    classList.toggle("dark", isDark);
+    classList.toggle("calm", settings.calm === true || calm.matches);
+    classList.toggle("large", settings.large === true);
+    classList.toggle("four-colour", settings.fourColour === true);
+    classList.toggle("left-handed", settings.leftHanded === true);
+    const bar = document.querySelector("[name=theme-color]");
+    bar?.setAttribute("content", isDark ? "#141a28" : "#f6ecd9");
+  };
+
+  try {
+    settings = JSON.parse(localStorage.getItem("nertz.settings") || "{}") || {};
+  } catch {
+    // Storage is forbidden, or holds something else.
+  }
+  apply();
+  dark.addEventListener("change", apply);
+  calm.addEventListener("change", apply);
+  addEventListener("settings", (event) => {
+    settings = /** @type {CustomEvent} */ (event).detail;
+    apply();
+  });
+}

@@ -1,0 +1,5 @@
+// A page of words and pictures.
+
+import { drawPictures } from "../draw/pictures.js";
+
+drawPictures();

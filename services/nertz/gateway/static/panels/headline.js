@@ -1,0 +1,55 @@
+// What the sheet says at its top, and at its foot.
+
+/** @import { State } from "../game/state.js" */
+/** @import { View } from "../game/types.js" */
+import { facts } from "../facts.js";
+import { inHand, taken } from "../game/view.js";
+import { fill, words } from "../words.js";
+import { hasRoom, isRemoved } from "./join.js";
+
+/** @param {State} state @param {View} view @returns {[title: string, subtitle: string]} */
+export function headline({ seat: mySeat, player, usurper, wantsSeat }, view) {
+  /** @param {number | null} number */
+  const nameAt = (number) => view.seats[number ?? -1]?.name;
+  /** @param {number | null} number @param {string} mine @param {string} theirs */
+  const about = (number, mine, theirs) =>
+    nameAt(number) && (number === mySeat ? mine : fill(theirs, { name: nameAt(number) }));
+
+  if (isRemoved(view, player)) return [words.removed, words.removed_hint];
+  if (usurper !== null) return [words.taken_over, fill(words.taken_over_by, { name: usurper })];
+  if (view.phase === "paused") {
+    return [
+      words.paused,
+      about(view.paused_by, words.you_paused, words.paused_by) || words.paused_for_nobody,
+    ];
+  }
+  if (inHand(view)) return [words.watching, wantsSeat ? words.seat_is_due : ""];
+
+  const { rules, result } = view;
+  const game = words.games[rules.preset].name;
+  const out =
+    result?.out === null
+      ? words.blocked
+      : about(result?.out ?? null, words.you_went_out, words.went_out);
+  if (view.phase === "between") {
+    return [out || game, rules.target > 1 ? fill(words.targets[rules.scoring], rules) : ""];
+  }
+  if (view.winner !== null)
+    return [about(view.winner, words.you_won, words.won) || game, out || ""];
+  if (taken(view).some(([, seat]) => seat.work.length)) return [game, words.abandoned];
+  return [about(view.host, words.your_table, words.their_table) || words.a_table, game];
+}
+
+/** @param {View} view */
+export const playersNeeded = (view) =>
+  Math.max(0, facts.presets[view.rules.preset].fewest - taken(view).length);
+
+/** What stands between this player and the next deal. @param {State} state @param {View} view */
+export function whatIsAwaited({ seat, player }, view) {
+  if (seat === null) return hasRoom(view) || isRemoved(view, player) ? "" : words.table_full;
+  if (inHand(view)) return "";
+  if (playersNeeded(view)) return fill(words.needs_players, facts.presets[view.rules.preset]);
+  if (view.host === seat || !view.seats[seat]?.ready) return "";
+  if (view.host === null) return words.waiting_for_ready;
+  return fill(words.waiting_for_host, { name: view.seats[view.host]?.name });
+}

@@ -1,0 +1,86 @@
+// The ways in which a watcher can sit down.
+
+/** @import { State } from "../game/state.js" */
+/** @import { View } from "../game/types.js" */
+/** @import { TableSocket } from "../net/socket.js" */
+import { byId, field, make, redraw, show } from "../draw/dom.js";
+import { complain } from "../draw/notices.js";
+import { facts } from "../facts.js";
+import { inHand, taken } from "../game/view.js";
+import { ApiError, goBy } from "../net/api.js";
+import { fill, words } from "../words.js";
+
+/** @param {View} view @param {string | null} player */
+const isKeptFor = (view, player) =>
+  taken(view).some(([, seat]) => player && seat.player === player);
+
+/** @param {View} view @param {string | null} player */
+export const isRemoved = (view, player) => view.removed.includes(player ?? "");
+
+/** @param {View} view */
+export const hasRoom = (view) => view.seats.some((seat) => !seat?.player);
+
+/** @param {State} state @param {View | null} view Null if the player has a seat, or no table. */
+export function drawJoin({ player, wantsSeat }, view) {
+  const canJoin = view !== null && !isRemoved(view, player);
+  const isKept = canJoin && isKeptFor(view, player);
+  const isNew = canJoin && !isKept;
+  const canSit = isNew && hasRoom(view) && !wantsSeat;
+  const away = isNew && !view.public ? taken(view).filter(([, seat]) => seat.away) : [];
+  const offers = away.map(([number, { name }]) => ({ number, name }));
+
+  show("join", isKept || canSit || offers.length > 0);
+  show("naming", canSit);
+  field("name").required = canSit;
+  const label = isKept ? words.sit_again : view && inHand(view) ? words.sit_next : words.sit;
+  show("sit", isKept || canSit, label);
+  redraw(byId("seat-offers"), offers, () =>
+    offers.map(({ number, name }) =>
+      make("button", { type: "button", value: number }, fill(words.sit_as, { name })),
+    ),
+  );
+}
+
+/** @param {State} state @param {TableSocket} socket */
+export function listenToJoin(state, socket) {
+  let isJoining = false;
+
+  /** @param {string} name @param {number} [seat] */
+  async function join(name, seat) {
+    if (isJoining) return;
+    isJoining = true;
+    try {
+      const me = await goBy(facts.me, name);
+      // A socket keeps the player and the name that it said hello with.
+      if (me !== facts.me) socket.connect();
+      facts.me = me;
+      if (seat === undefined) state.wantsSeat = true;
+      else socket.send({ intent: { type: "sit", seat } });
+      sitIfDue();
+      state.changed();
+    } catch (error) {
+      if (!(error instanceof ApiError)) throw error;
+      complain(error.message);
+    } finally {
+      isJoining = false;
+    }
+  }
+
+  function sitIfDue() {
+    const { confirmed: view, wantsSeat, player } = state;
+    if (!view || !wantsSeat || (inHand(view) && !isKeptFor(view, player))) return;
+    state.wantsSeat = false;
+    if (state.seat === null) socket.send({ intent: { type: "sit" } });
+  }
+
+  byId("join").addEventListener("submit", (event) => {
+    event.preventDefault();
+    join(field("name").value || (facts.me?.name ?? ""));
+  });
+  byId("seat-offers").addEventListener("click", ({ target }) => {
+    if (!(target instanceof HTMLButtonElement)) return;
+    const seat = Number(target.value);
+    join(field("name").value.trim() || (state.confirmed?.seats[seat]?.name ?? ""), seat);
+  });
+  return { sitIfDue };
+}

@@ -1,0 +1,97 @@
+// The sheet that lies over the table whenever the player is not racing: the waiting room, the
+// scores, a pause, or the offer of a seat.
+
+/** @import { State } from "../game/state.js" */
+/** @import { View } from "../game/types.js" */
+import { byId, show } from "../draw/dom.js";
+import { isMoment } from "../draw/moment.js";
+import { hasOnlyBots, inHand } from "../game/view.js";
+import { shield } from "../input/shield.js";
+import { words } from "../words.js";
+import { headline, playersNeeded, whatIsAwaited } from "./headline.js";
+import { drawHouseRules } from "./house-rules.js";
+import { drawJoin } from "./join.js";
+import { drawRoster } from "./roster.js";
+
+/** Longer than the gap between the taps of someone who is still playing. */
+const QUIET_MS = 800;
+
+let wasRacing = false;
+/** @type {HTMLElement | null} What last had the keyboard. If that goes, the title takes over. */
+let focused = null;
+addEventListener("focusin", ({ target }) => {
+  focused = target instanceof HTMLElement ? target : null;
+});
+
+/** @param {State} state @param {View | null} view @param {boolean} isLesson */
+export function drawSheet(state, view, isLesson) {
+  const { seat, ending } = state;
+  const live = ending ? null : view;
+  const isRunning = live !== null && inHand(live) && live.phase !== "paused";
+  const isRacing = isRunning && seat !== null;
+  // Someone who came for a game against bots never sees the waiting room.
+  const isDealing =
+    state.inFlight.some(({ intent }) => intent.type === "start") && byId("sheet").hidden;
+  const isShown = ending !== null || (live !== null && !isRacing && !isMoment() && !isDealing);
+
+  const wasShown = !byId("sheet").hidden;
+  const sheet = show("sheet", isShown);
+  if (isShown) {
+    sheet.classList.toggle("docked", isRunning);
+    drawParts(state, live, isLesson && !(live && inHand(live)));
+  }
+  if (isShown && wasRacing) shield(sheet, QUIET_MS);
+  wasRacing = isRacing || (wasRacing && !isShown);
+  const isFocusLost = isShown && focused !== null && !focused.offsetParent;
+  if ((isShown !== wasShown || isFocusLost) && !document.body.classList.contains("has-dialog")) {
+    // compat api.HTMLElement.focus.options_preventScroll_parameter: without it, the sheet scrolls up.
+    byId(isShown ? "title" : "felt").focus({ preventScroll: true });
+  }
+}
+
+/** @param {State} state @param {View | null} view @param {boolean} hasLearnt */
+function drawParts(state, view, hasLearnt) {
+  const { seat, ending } = state;
+  const [title, subtitle] = hasLearnt
+    ? [words.lesson.done, words.lesson.done_hint]
+    : view
+      ? headline(state, view)
+      : [ending ? words.endings[ending] : "", ending === "replaced" ? words.replaced_hint : ""];
+  if (byId("title").textContent !== title) byId("sheet-body").scrollTop = 0;
+  show("title", true, title);
+  show("subtitle", subtitle !== "", subtitle);
+
+  const table = hasLearnt ? null : view;
+  const isSeated = table !== null && seat !== null;
+  const isHost = isSeated && seat === table.host;
+  const isBetween = table !== null && !inHand(table);
+  const isWaiting = table?.phase === "waiting";
+  const isOpen = isBetween || table?.phase === "paused";
+
+  drawJoin(state, seat === null ? table : null);
+  show("people", isOpen);
+  if (table) drawRoster(byId("roster"), table, seat);
+  show("add-bot", isHost && isWaiting && table.seats.includes(null));
+  show("readmit", isHost && table.removed.length > 0);
+  show("reactions", isSeated && !hasOnlyBots(table, seat));
+  show("invite", isSeated && isOpen);
+  show("house", isOpen);
+  if (table) drawHouseRules(table);
+  show("change-rules", isHost && isWaiting);
+  byId("sheet").classList.toggle("brief", !isOpen);
+  byId("sheet").classList.toggle("spread", isWaiting);
+
+  const again = isWaiting && table.result ? words.play_again : null;
+  const deal = again ?? (table?.phase === "between" ? words.deal_next : words.deal);
+  const isShort = table !== null && playersNeeded(table) > 0;
+  show("start", isBetween && isHost, deal).toggleAttribute("disabled", isShort);
+  const isUnready = isSeated && !isHost && !table.seats[seat]?.ready;
+  show("ready", isBetween && isUnready, again ?? words.ready);
+  show("resume", isSeated && table.phase === "paused");
+  show("leave", isSeated);
+  show("reload", ending === "replaced" || ending === "bad_token");
+  show("new-table", ending === "no_table" || ending === "table_closed");
+  show("after-lesson", hasLearnt);
+  const awaited = table ? whatIsAwaited(state, table) : "";
+  show("awaited", awaited !== "", awaited);
+}
