@@ -13,34 +13,40 @@ from nertz.strategy.tactics import best_move
 
 SIZES = [(390, 844), (1440, 900)]
 SLOWDOWN = 4
-PLAY_S = 60
+PLAY_S = 45
 PRESS_S = 0.07
 LOOK_S = 0.3
+TAP_MS = 50
 FRAME_MS = 17
 
-# These listeners run after the page's own, so their frame callbacks do too. A message posted from
-# such a callback is taken once that frame has been laid out and painted.
-WATCH = """() => {
-    Object.assign(window, { frames_ms: [], taps_ms: [] });
+TIME_FRAMES = """() => {
     const table = document.getElementById("table");
+    window.frames_ms = [];
     let last = null;
     requestAnimationFrame(function frame(now) {
         if (last && table.dataset.phase === "playing") frames_ms.push(now - last);
         last = now;
         requestAnimationFrame(frame);
     });
-    const time = ({ timeStamp }) => requestAnimationFrame(() => {
-        const { port1, port2 } = new MessageChannel();
-        port1.onmessage = () => taps_ms.push(performance.now() - timeStamp);
-        port2.postMessage(null);
-    });
+}"""
+
+# The browser's own Event Timing gives the time from an input until the next frame is on the screen,
+# to the nearest 8 ms. It reports nothing under 16 ms, so each tap starts as 16.
+TIME_TAPS = """() => {
+    window.taps = new Map();
     // A flip is made as the finger lands, and any other play as it lifts.
     let isFlip = false;
-    addEventListener("pointerdown", (event) => {
-        isFlip = Boolean(event.target.closest(".stock"));
-        if (isFlip) time(event);
-    });
-    addEventListener("pointerup", (event) => isFlip || time(event));
+    addEventListener("pointerdown", ({ target, timeStamp }) => {
+        isFlip = Boolean(target.closest(".stock"));
+        if (isFlip) taps.set(timeStamp, 16);
+    }, true);
+    addEventListener("pointerup", ({ timeStamp }) => isFlip || taps.set(timeStamp, 16));
+    new PerformanceObserver((timings) => {
+        for (const { name, startTime, duration } of timings.getEntries()) {
+            const isTap = /^pointer(up|down)/.test(name) && taps.has(startTime);
+            if (isTap) taps.set(startTime, duration);
+        }
+    }).observe({ type: "event", durationThreshold: 16 });
 }"""
 
 SPOTS = """(places) => Object.fromEntries(places.map((place) => {
@@ -90,18 +96,23 @@ async def measure(stage: Stage, size: tuple[int, int]) -> None:
     kilobytes = await page.evaluate(BYTES) / 1000
     devtools = await page.context.new_cdp_session(page)
     await devtools.send("Emulation.setCPUThrottlingRate", {"rate": SLOWDOWN})
-    await page.evaluate(WATCH)
+    is_touch = await page.evaluate("navigator.maxTouchPoints > 0")
     async with stage.site.table(link.table) as table:
-        await play(page, table, is_touch=await page.evaluate("navigator.maxTouchPoints > 0"))
+        # One after the other, since timing the frames keeps the page busy in every one.
+        await page.evaluate(TIME_TAPS)
+        await play(page, table, is_touch)
+        taps = await page.evaluate("[...taps.values()]")
+        await page.evaluate(TIME_FRAMES)
+        await play(page, table, is_touch)
+        frames = await page.evaluate("frames_ms")
         events = table.seq
-
-    frames, taps = await page.evaluate("[frames_ms, taps_ms]")
     await page.context.close()
     on_time = sum(frame <= FRAME_MS for frame in frames) / len(frames)
     print(
         f"{size[0]}x{size[1]}: {kilobytes:.1f} KB; {events} events; {len(taps)} taps drawn in"
         f" a median {statistics.median(taps):.0f} ms,"
         f" 95% in {statistics.quantiles(taps, n=20)[-1]:.0f} ms,"
+        f" {sum(tap <= TAP_MS for tap in taps) / len(taps):.0%} within {TAP_MS} ms,"
         f" worst {max(taps):.0f} ms; {on_time:.1%} of {len(frames)} frames within {FRAME_MS} ms"
     )
 

@@ -1,16 +1,32 @@
-import pytest
+import pytest_asyncio
 from playwright.async_api import async_playwright
 
 from tests.support.chromium import FLAGS, chromium_path
+from tests.support.site import running_site
 from tests.support.visitor import DESKTOP, Visitor
 
 # The browser itself logs a refusal over HTTP, and a socket that the test has cut.
 EXPECTED = ("the server responded with a status of 4", "WebSocket connection to")
 
 
-@pytest.fixture
-async def visit(site):
-    """Opens a route in a browser of its own. An error on any page fails the test."""
+# A browser takes longer to start than most tests to run, so a file's tests share one, and its loop.
+@pytest_asyncio.fixture(scope="module", loop_scope="module")
+async def browser():
+    async with async_playwright() as playwright:
+        launched = await playwright.chromium.launch(executable_path=chromium_path(), args=FLAGS)
+        yield launched
+        await launched.close()
+
+
+@pytest_asyncio.fixture(loop_scope="module")
+async def site(store_url):
+    async with running_site(store_url) as running:
+        yield running
+
+
+@pytest_asyncio.fixture(loop_scope="module")
+async def visit(site, browser):
+    """Opens a route with cookies of its own. An error on any page fails the test."""
     faults = []
 
     async def open_page(route, device=DESKTOP, origin=site.url, guest=None, script=None):
@@ -27,8 +43,7 @@ async def visit(site):
         devtools = await context.new_cdp_session(page)
         return Visitor(page, devtools, is_touch=device.get("has_touch", False))
 
-    async with async_playwright() as playwright:
-        browser = await playwright.chromium.launch(executable_path=chromium_path(), args=FLAGS)
-        yield open_page
-        await browser.close()
+    yield open_page
+    for context in browser.contexts:
+        await context.close()
     assert [fault for fault in faults if not any(text in fault for text in EXPECTED)] == []

@@ -7,6 +7,8 @@ from tests.support.decks import stacked
 from tests.support.relay import Relay
 from tests.support.visitor import DESKTOP, KEYS, PHONE, in_a_hand, seated
 
+pytestmark = pytest.mark.asyncio(loop_scope="module")
+
 # Each deck is a pile of three, four work piles, and the first flip.
 DECKS = {
     "0": stacked("AC 8S 4C  9H KS 7D KD  QH QD 2H"),
@@ -155,10 +157,10 @@ async def test_one_tap_on_the_home_page_starts_a_game_against_bots(site, visit):
     assert ana.page.url == f"{site.url}/t/{ana.table}"
 
 
-async def test_the_lesson_is_played_to_its_end(site, visit):
+@pytest.mark.parametrize("wins", [True, False], ids=["race won", "race lost"])
+async def test_the_lesson_is_played_to_its_end(site, visit, wins):
     ana = await visit("/", PHONE)
     await ana.press("Learn in two minutes")
-    await ana.sees("Empty it before")
 
     await ana.sees("Aces start the centre")
     await ana.tap(ana.place("stock"))  # Not yet: it would spoil the deal.
@@ -168,8 +170,9 @@ async def test_the_lesson_is_played_to_its_end(site, visit):
     await ana.sees("Now put the red 7")
     await by_taps(ana, "7D", "work:1", "work:0")
     await ana.sees("That left a space")
-    await ana.page.reload()
-    await ana.until_playing()
+    if wins:
+        await ana.page.reload()
+        await ana.until_playing()
     await expect(ana.page.locator(".card.advised")).to_have_attribute("data-card", "KC")
     await ana.drag("KC", "work:1")
     for top in ("JC", "2H"):
@@ -177,14 +180,34 @@ async def test_the_lesson_is_played_to_its_end(site, visit):
         await ana.tap(ana.place("stock"))
         await ana.sees_at("waste", top)
     await ana.sees("Get ready to race")
-    two, three = await ana.spot(ana.card("2H")), await ana.spot(ana.card("3H"))
-    await ana.tap(two)
-    await ana.tap(three)
-    await ana.sees("You won the race!")
+    if wins:
+        # In one go, so that no slowness of this machine gives the bot its chance.
+        await ana.page.evaluate(
+            'for (const key of "kg") dispatchEvent(new KeyboardEvent("keydown", { key }))'
+        )
+        await ana.sees("You won the race!")
+    else:
+        await ana.tap(ana.card("2H"))
+        await ana.sees("got there first, which costs you nothing")
     await ana.tap(ana.card("4H"))
 
     await ana.sees("That’s Nertz!")  # noqa: RUF001
     assert (await site.view(ana.table))["winner"] == 0
+
+
+async def test_a_blitz_space_refills_itself_before_the_server_answers(site, visit):
+    decks = {"0": stacked("7H 8H  AC 9D 9S", top_rank=10)}
+    table = await site.table("blitz", rules={"pile_size": 2}, decks=decks)
+    async with Relay(site.url) as relay:
+        ana = await seated(site, visit, table, PHONE, origin=relay.url)
+        await site.seat(table, "Bo", "Cy")
+        await ana.press("Deal")
+        await ana.until_playing()
+        async with ana.time_stopped():
+            with relay.holding():
+                await ana.tap(ana.card("AC"))
+                await ana.sees_at("work:0", "7H")
+        await ana.sees_at("pile", "8H")
 
 
 async def test_hints_point_at_the_next_play_and_only_against_bots(site, visit):

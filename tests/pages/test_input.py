@@ -6,6 +6,8 @@ from playwright.async_api import expect
 from tests.support.decks import stacked
 from tests.support.visitor import DESKTOP, PHONE, in_a_hand, plays_of
 
+pytestmark = pytest.mark.asyncio(loop_scope="module")
+
 DEVICES = pytest.mark.parametrize("device", [DESKTOP, PHONE], ids=["mouse", "touch"])
 
 
@@ -119,6 +121,18 @@ async def test_a_lost_pointer_and_a_short_drag_put_the_card_back(site, visit):
     for end in ((720, -30), (x + 20, y), (x, y - 20)):
         await ana.drag("AC", end)
         assert await ana.spot(ana.card("AC")) == (x, y)
+    # All in one frame, as a sloppy tap is on a slow phone.
+    await ana.point("touchStart", (x, y), after_s=1)
+    await ana.card("AC").evaluate(
+        """(card, [x, y]) => {
+            const slip = { pointerId: 1, buttons: 1, clientX: x + 15, clientY: y, bubbles: true };
+            card.dispatchEvent(new PointerEvent("pointermove", slip));
+            card.dispatchEvent(new PointerEvent("pointerup", slip));
+        }""",
+        [x, y],
+    )
+    await ana.point("touchEnd", (x, y))
+    assert await ana.spot(ana.card("AC")) == (x, y)
     await ana.lift("AC", (720, 400))
     await ana.devtools.send("Input.dispatchMouseEvent", {"type": "mouseMoved", "x": 700, "y": 400})
 
@@ -187,7 +201,7 @@ async def test_tapping_on_as_a_rival_goes_out_presses_no_button(site, visit):
             window.pressed = new Promise((done) => {
                 let tapsOnSheet = 0;
                 const timer = setInterval(() => {
-                    for (const y of [560, 600, 620]) {
+                    for (const y of [480, 520, 560, 600]) {
                         const target = document.elementFromPoint(100, y);
                         dispatchEvent(new PointerEvent("pointerdown"));
                         target.closest("#sheet button")?.click();
@@ -205,5 +219,8 @@ async def test_tapping_on_as_a_rival_goes_out_presses_no_button(site, visit):
     await ana.page.evaluate("pressed")
 
     assert (await site.view(table))["phase"] == "between"
+    deal = await ana.button("Deal the next hand").bounding_box()
+    assert deal["x"] < 100 < deal["x"] + deal["width"]
+    assert any(deal["y"] < y < deal["y"] + deal["height"] for y in (480, 520, 560, 600))
     await ana.press("Deal the next hand")
     await ana.until_playing()

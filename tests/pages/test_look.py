@@ -19,6 +19,8 @@ from tests.support.visitor import (
     seated,
 )
 
+pytestmark = pytest.mark.asyncio(loop_scope="module")
+
 SIZES = [DESKTOP, TABLET, PHONE_ON_ITS_SIDE, TALL_PHONE, PHONE]
 NAMES = [
     "</script><b>Bo 😀",
@@ -116,9 +118,13 @@ async def test_every_rank_and_suit_of_the_longest_work_pile_shows(site, visit):
 
     for device in SIZES:
         await resize(ana, device)
-        marks = await boxes(ana, '.mine [data-place="work:0"] :is(.rank, .suit)')
-        assert_apart_and_on_screen(marks, device)
-        assert min(mark["height"] for mark in marks) >= 11
+        *buried, top = cards = await boxes(ana, '.mine [data-place="work:0"] [data-card]')
+        assert top["bottom"] <= device["viewport"]["height"]
+        for depth, card in enumerate(buried):
+            over = [one for one in cards[depth + 1 :] if abs(one["left"] - card["left"]) < 1]
+            strip = min(one["top"] for one in [*over, top]) - card["top"]
+            # A folded card's rank takes up half its width, and is about as tall.
+            assert strip >= card["width"] * 0.49 >= 16, device
 
 
 async def test_axe_finds_nothing_on_any_document(site, visit):
@@ -206,6 +212,7 @@ async def test_sound_motion_and_the_wake_lock(site, visit):
         await ana.page.evaluate("tones = animations = 0")
         await ana.tap(ana.card(card))
         await ana.sees_at("pile", next_card)
+        await ana.page.evaluate("new Promise((go) => requestAnimationFrame(() => setTimeout(go)))")
         return await ana.page.evaluate("[tones > 0, animations > 0]")
 
     assert await play("AC", "2C") == [True, True]

@@ -1,11 +1,16 @@
 """What the page shows before the server answers, and what it does when the answer never comes."""
 
+import itertools
+
+import pytest
 from playwright.async_api import expect
 
 from tests.support.decks import stacked
 from tests.support.relay import Relay
 from tests.support.visitor import PHONE, in_a_hand, plays_of, seated
 from tests.support.waiting import eventually
+
+pytestmark = pytest.mark.asyncio(loop_scope="module")
 
 # Records, in each frame, where each of these cards of seat 0 is.
 TRACE = """(cards) => {
@@ -125,11 +130,6 @@ async def test_the_countdown_ends_by_the_servers_clock_and_an_early_move_is_not_
         [bo] = await site.seat(table, "Bo")
         await ana.sees("Bo")
         await expect(ana.page.locator("#delay")).to_contain_text("ms")
-        await ana.page.evaluate(
-            """new MutationObserver(() => {
-                if (document.querySelector("[data-phase=playing]")) window.startedAt ??= Date.now();
-            }).observe(document.getElementById("table"), { attributes: true })"""
-        )
         await ana.press("Deal")
         await ana.sees_at("pile", "AC")
 
@@ -140,8 +140,75 @@ async def test_the_countdown_ends_by_the_servers_clock_and_an_early_move_is_not_
 
         await bo.event("moved")
         assert plays_of(bo) == ["AC centre:0"]
-        started_ms = await ana.page.evaluate("startedAt") + 3_600_000
-        assert started_ms > (await bo.event("dealt"))["starts_at_ms"] - 1000
+
+
+async def test_the_clock_is_set_by_the_quickest_trip_and_starts_over_after_a_jump(visit):
+    readings = await (await visit("/")).page.evaluate(
+        """async () => {
+            const clock = new (await import("/static/any/game/clock.js")).ServerClock();
+            const trips = [[0, 5300, 400], [500, 5520, 540], [900, 5950, 1200], [2000, 8050, 2100]];
+            return [clock.now(0), ...trips.map((trip) => clock.note(...trip) ?? clock.now(0))];
+        }"""
+    )
+    assert readings == [None, 5100, 5000, 5000, 6000]
+
+
+# A socket that is welcomed the first time and then says nothing; after that, none connects.
+DYING_SOCKET = """async () => {
+    const { TableSocket } = await import("/static/any/net/socket.js");
+    const { State } = await import("/static/any/game/state.js");
+    window.tries = [];
+    window.WebSocket = class {
+        constructor() {
+            if (tries.push(performance.now()) > 1) setTimeout(() => this.onclose({ code: 1006 }));
+        }
+        send() {}
+        close() {}
+    };
+    const nothing = () => {};
+    const socket = new TableSocket("", new State(nothing), nothing, nothing, nothing);
+    socket.connect();
+    socket.goLive(0);
+    for (let pong = 0; pong < 3; pong++) socket.take({ type: "pong", now_ms: 0 });
+}"""
+
+
+async def test_an_idle_socket_is_given_up_within_5_s_and_retries_back_off_with_jitter(visit):
+    page = (await visit("/")).page
+    await page.clock.install(time=0)
+    await page.clock.pause_at(60)
+    await page.evaluate(DYING_SOCKET)
+
+    await page.clock.run_for(30_000)
+
+    first, *waits = [b - a for a, b in itertools.pairwise(await page.evaluate("tries"))]
+    assert 4000 < first <= 5000
+    assert waits[0] < 410 < 790 < waits[2]
+    assert all(1500 <= wait <= 3010 for wait in waits[3:])
+    assert len(set(waits[3:])) > 2
+
+
+async def test_plays_made_offline_do_not_land_in_the_next_hand(site, visit):
+    table = await site.table(rules={"pile_size": 1, "target": 3}, decks={"1": stacked("AC")})
+    async with Relay(site.url) as relay:
+        ana = await seated(site, visit, table, origin=relay.url)
+        [bo] = await site.seat(table, "Bo")
+        await ana.press("Deal")
+        await ana.until_playing()
+        relay.swallow("up")
+        relay.swallow("down")
+        async with ana.time_stopped():
+            await ana.page.keyboard.press("Space")
+            await bo.move("AC", "pile", "centre")
+            other_tab = await site.join(table, ana.guest)
+            await other_tab.do("start")
+        relay.cut()
+
+        await ana.sees("hand 2")
+        await expect(ana.page.locator("#connection")).to_be_empty()
+        await ana.page.keyboard.press("x")
+        await bo.event("stuck")
+        assert plays_of(bo) == []
 
 
 async def test_a_silent_socket_is_given_up_and_no_move_is_lost_or_repeated(site, visit):

@@ -1,9 +1,12 @@
 """Getting to the table, and all that goes on around a hand."""
 
+import pytest
 from playwright.async_api import expect
 
 from tests.support.decks import stacked
 from tests.support.visitor import PHONE, in_a_hand, seated
+
+pytestmark = pytest.mark.asyncio(loop_scope="module")
 
 STUCK = "I’m stuck"  # noqa: RUF001
 
@@ -206,3 +209,22 @@ async def test_an_away_seat_is_offered_and_whoever_had_it_is_told(site, visit):
 async def test_a_cookie_from_another_site_at_this_address_is_forgotten(site, visit):
     ana = await visit(f"/t/{await site.table()}", guest={"token": "old"})
     await ana.sit("Ana")
+
+
+async def test_a_public_table_has_no_host_and_its_newcomer_has_won_nothing(site, visit):
+    table = await site.table(rules={"pile_size": 1}, public=True, decks={"0": stacked("AC")})
+    bo, cy = await site.seat(table, "Bo", "Cy")
+    for player in (bo, cy):
+        await player.do("ready")
+    await bo.event("started")
+    await bo.move("AC", "pile", "centre")
+    await bo.do("leave")
+
+    ana = await seated(site, visit, table)
+
+    await expect(ana.page.locator("#title")).to_have_text("Quick Nertz")
+    await ana.press("Play again")
+    await ana.sees("The deal comes when everyone is ready.")
+    await cy.do("ready")
+    await ana.until_playing()
+    await expect(ana.button("Pause")).to_be_hidden()

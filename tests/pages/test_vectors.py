@@ -3,11 +3,14 @@
 import random
 
 import msgspec
+import pytest
 
 from nertz.rules.intents import Flip, Move
 from nertz.rules.moves import is_there, landing, legal_moves
 from tests.support.chaos import random_game, random_move, random_step
 from tests.support.game import Game
+
+pytestmark = pytest.mark.asyncio(loop_scope="module")
 
 FOLLOW = """async (vectors) => {
     const { fold } = await import("/static/any/game/fold.js");
@@ -53,7 +56,7 @@ PREDICT = """async (vectors) => {
     const { State } = await import("/static/any/game/state.js");
     const { view, steps } = JSON.parse(vectors);
     const state = Object.assign(new State(() => {}), { player: "ana" });
-    state.takeView(view);
+    state.takeView(view, 0);
     return JSON.stringify(steps.map(({ before, intents, after }) => {
         for (const event of before) state.takeEvent(event);
         state.inFlight = intents.map((intent) => ({ intent }));

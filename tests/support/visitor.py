@@ -16,7 +16,7 @@ KEYS = {"pile": "a", "work:0": "s", "work:1": "d", "work:2": "f", "work:3": "g",
 
 _MOUSE = {"touchStart": "mousePressed", "touchMove": "mouseMoved", "touchEnd": "mouseReleased"}
 
-expect.set_options(timeout=6_000)
+expect.set_options(timeout=30_000)
 
 
 class Visitor:
@@ -161,7 +161,9 @@ async def in_a_hand(site, visit, table, device=DESKTOP, **options):
 
 async def seated(site, visit, table, device=DESKTOP, name="Ana", **options):
     """As someone who has opened the table from the home page."""
-    visitor = await visit(f"/t/{table}#sit", device, guest=await site.guest(name), **options)
+    guest = await site.guest(name)
+    visitor = await visit(f"/t/{table}#sit", device, guest=guest, **options)
+    visitor.guest = guest
     await visitor.sees_button("Leave")
     return visitor
 

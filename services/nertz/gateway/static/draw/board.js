@@ -107,7 +107,7 @@ export class Board {
   /** @param {Marks} marks */
   markPlaces({ targets, advice }) {
     const advised = advice?.type === "move" ? advice.to : advice?.type === "flip" && "stock";
-    if (!this.mine || !isNew(this.mine.element, `${targets} ${advised}`)) return;
+    if (!this.mine || !isNew(this.mine, `${targets} ${advised}`)) return;
     for (const place of [this.centre.element, ...this.centre.slots, ...this.mine.places.values()]) {
       const name = place.dataset.place ?? "";
       place.classList.toggle("target", targets.includes(name));

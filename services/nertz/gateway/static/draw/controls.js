@@ -31,8 +31,9 @@ export function drawControls(state, view, isLesson) {
   // Most frames change only cards.
   const seats = view.seats.map((one) => one && [one.since_seq, one.stuck, one.connected, one.away]);
   const isOut = view.seats[seat ?? -1]?.pile.count === 0;
-  const facts = [seats, seat, isOut, ending, view.phase, settings, byId("sheet").hidden];
-  if (!isNew(mine, JSON.stringify(facts))) return;
+  const chosen = [settings.hints, settings.sound, Object.values(settings.keys)];
+  if (!isNew(mine, `${[seats, seat, isOut, ending, view.phase, chosen, byId("sheet").hidden]}`))
+    return;
 
   const game = words.games[view.rules.preset];
   const isLong = view.phase !== "waiting" && view.rules.target > 1;

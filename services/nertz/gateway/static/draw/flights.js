@@ -62,7 +62,8 @@ export class Flights {
       const spares = this.covered.get(place)?.splice(0) ?? [];
       const gone = (this.keys.get(place) ?? []).filter((key) => !staying.has(key));
       const retired = gone.flatMap((key) => this.retire(key) ?? []);
-      if (starts[at]?.some(Boolean)) this.covered.set(place, retired);
+      const isStack = placings.every(({ lie }) => !lie);
+      if (isStack && starts[at]?.some(Boolean)) this.covered.set(place, retired);
       else spares.push(...retired);
       const keys = placings.map(({ key }) => key);
       this.keys.set(place, keys);
@@ -86,7 +87,7 @@ export class Flights {
   startOf({ key, origin, marks }, place) {
     const drawn = this.cards.get(key);
     if (!drawn?.place) return origin && this.boxOf(origin);
-    const isLetGo = drawn.element.classList.contains("held") && !marks?.includes("held");
+    const isLetGo = drawn.marks.includes("held") && !marks?.includes("held");
     if (drawn.place === place && !isLetGo) return undefined;
     const isAdrift = isLetGo || drawn.flight?.playState === "running";
     return isAdrift ? drawn.element.getBoundingClientRect() : this.boxOf(drawn.place, drawn.lie);
@@ -114,9 +115,8 @@ export class Flights {
     }
     const { element } = drawn;
     if (drawn.place !== place) place.append(element);
-    // A drag marks its cards at once, ahead of the frame.
-    const isSame = marks === drawn.marks && !element.classList.contains("held");
-    if (!isSame || (lie !== drawn.lie && JSON.stringify(lie) !== JSON.stringify(drawn.lie))) {
+    const liesAlike = lie === drawn.lie || JSON.stringify(lie) === JSON.stringify(drawn.lie);
+    if (marks !== drawn.marks || !liesAlike) {
       const lies = lie.isFolded ? "buried folded" : lie.squeeze === undefined ? "" : "buried";
       element.className = [drawn.classes, lies, marks].join(" ").trim();
       Object.assign(element.style, { left: `${lie.x}em`, top: `${lie.y}em` });

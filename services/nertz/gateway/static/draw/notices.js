@@ -11,11 +11,11 @@ const REACTION_MS = 2400;
 let timer = 0;
 
 /** In a line of its own between the centre and the player's cards, so that it hides neither.
- * @param {string} text @param {boolean} isSpoken
+ * @param {string} text
  */
-export function notify(text, isSpoken = true) {
+export function notify(text) {
   write(byId("toast"), text);
-  if (isSpoken) speak("notice", text);
+  speak("notice", text);
   clearTimeout(timer);
   timer = setTimeout(clear, NOTICE_MS);
 }

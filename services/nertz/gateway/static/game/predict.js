@@ -22,6 +22,9 @@ import { isWork, seatAt, topOf } from "./view.js";
  *   their way. Another may open before they arrive, so they go home only when the server says so.
  */
 
+/** @param {Pending} pending */
+export const isPlay = ({ intent }) => ["move", "flip", "stuck", "call"].includes(intent.type);
+
 /**
  * @param {View} confirmed @param {Memories} known @param {number} seat @param {Pending[]} inFlight
  * @returns {Prediction}

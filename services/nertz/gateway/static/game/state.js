@@ -6,7 +6,7 @@
 import { ServerClock } from "./clock.js";
 import { fold } from "./fold.js";
 import { memoriesOf, remember } from "./memory.js";
-import { predict } from "./predict.js";
+import { isPlay, predict } from "./predict.js";
 import { isCentre, seatOf, topOf, workPile } from "./view.js";
 
 /** @typedef {"bad_token" | "no_table" | "replaced" | "table_closed"} Ending */
@@ -40,10 +40,14 @@ export class State {
   actedAt = 0;
   /** Whether a watcher has asked to sit as soon as the hand is over. */
   wantsSeat = false;
-  /** @type {string | null} Who has taken this player's seat over. */
-  usurper = null;
+  /** @type {{to: string | null} | null} Set if the player's seat was taken over, or given up. */
+  lostSeat = null;
+  /** Whoever sat down after this event had no part in the result that the view holds. */
+  resultSeq = 0;
   /** @type {{timer: number, at: number} | null} */
   alarm = null;
+  /** @type {{from: unknown[], prediction: Prediction} | null} Until the server's next news. */
+  kept = null;
 
   /** @param {() => void} changed To be called after each change. */
   constructor(changed) {
@@ -80,12 +84,22 @@ export class State {
     const hasStarted = countdownMs !== null && countdownMs <= 0;
     /** @type {View} */
     const view = hasStarted ? { ...confirmed, phase: "playing" } : confirmed;
-    return seat === null ? { view, aloft: [] } : predict(view, this.memories, seat, this.inFlight);
+    if (seat === null) return { view, aloft: [] };
+
+    // One tap asks many times. Intents are only ever pushed, or the whole list replaced.
+    const { inFlight, kept } = this;
+    const from = [inFlight, inFlight.length, hasStarted];
+    if (kept?.from.every((one, at) => one === from[at])) return kept.prediction;
+    this.kept = { from, prediction: predict(view, this.memories, seat, inFlight) };
+    return this.kept.prediction;
   }
 
-  /** @param {View} view */
-  takeView(view) {
+  /** @param {View} view @param {number} seq */
+  takeView(view, seq) {
+    if (view.match !== this.confirmed?.match || view.hand !== this.confirmed.hand) this.dropPlays();
+    this.resultSeq = seq;
     this.confirmed = view;
+    this.kept = null;
     this.memories = memoriesOf(view);
   }
 
@@ -93,6 +107,7 @@ export class State {
   takeEvent(event) {
     const { confirmed, seat } = this;
     if (!confirmed) return;
+    this.kept = null;
     fold(confirmed, event);
     remember(this.memories, confirmed, event);
 
@@ -102,10 +117,21 @@ export class State {
       this.landed.delete(event.card);
     } else if (event.type === "started" || event.type === "resumed") {
       this.actedAt = performance.now();
+    } else if (event.type === "dealt") {
+      this.dropPlays();
+    } else if (event.type === "hand_ended") {
+      Object.assign(this, { resultSeq: event.seq, lostSeat: null });
+    } else if (event.type === "left" && event.seat === seat && event.by !== this.player) {
+      this.lostSeat = { to: null };
     } else if (event.type === "seated" && event.seat === seat) {
-      this.usurper = event.name;
+      this.lostSeat = { to: event.name };
     }
-    if (this.seat !== null) this.usurper = null;
+    if (this.seat !== null) this.lostSeat = null;
+  }
+
+  /** Those made with no connection were meant for a hand that is over. */
+  dropPlays() {
+    this.inFlight = this.inFlight.filter((pending) => !isPlay(pending));
   }
 
   /** The foundation on which a rival has only just put this card's twin. @param {string} card */
@@ -131,11 +157,11 @@ export class State {
   checkGrips(view) {
     const cards = view.phase === "playing" && !this.ending ? view.seats[this.seat ?? -1] : null;
     /** @param {Grip | null} grip */
-    const kept = (grip) =>
+    const ifThere = (grip) =>
       grip && cards && [topOf(cards, grip.from), ...workPile(cards, grip.from)].includes(grip.card)
         ? grip
         : null;
-    this.selected = kept(this.selected);
-    this.dragged = kept(this.dragged);
+    this.selected = ifThere(this.selected);
+    this.dragged = ifThere(this.dragged);
   }
 }

@@ -22,12 +22,13 @@ export function seatAt(view, number) {
 }
 
 /** @param {View} view @returns {[number, Seat][]} */
-export const taken = (view) => view.seats.flatMap((seat, number) => (seat ? [[number, seat]] : []));
+export const taken = (view) =>
+  /** @type {[number, Seat][]} */ ([...view.seats.entries()].filter(([, seat]) => seat));
 
 /** Where a player sits, if anywhere. @param {View} view @param {string | null} player */
 export function seatOf(view, player) {
-  const found = taken(view).find(([, seat]) => player && seat.player === player && !seat.leaving);
-  return found ? found[0] : null;
+  const number = view.seats.findIndex((seat) => player && seat?.player === player && !seat.leaving);
+  return number < 0 ? null : number;
 }
 
 /** The cards of a work pile; none if the place is not one. @param {Seat} seat @param {string} place */

@@ -25,7 +25,6 @@ export class Drag {
     this.cards = run.flatMap((card) => board.cardAt(card) ?? []);
     for (const card of this.cards) {
       for (const flight of card.getAnimations()) flight.cancel();
-      card.classList.add("held");
     }
     const { x = 0, y = 0 } = this.cards[0]?.getBoundingClientRect() ?? {};
     const width = board.mine?.places.get(grip.from)?.offsetWidth ?? 0;

@@ -13,6 +13,7 @@ const REST_MS = 700;
  * @typedef {object} Hooks
  * @property {(pending: Pending) => void} send
  * @property {(card: string) => void} onMisfit
+ * @property {(grip: Grip) => void} onPick
  * @property {(intent: Intent) => boolean} permits
  */
 
@@ -98,6 +99,7 @@ export class Plays {
   /** @param {Grip | null} grip */
   select(grip) {
     this.state.selected = grip;
+    if (grip) this.hooks.onPick(grip);
     this.state.changed();
   }
 
@@ -111,7 +113,9 @@ export class Plays {
   endDrag(places) {
     const { dragged } = this.state;
     this.state.dragged = null;
+    // If the table has taken the card away, the stock is no longer the one that they were meant for.
     if (dragged) this.drop(dragged, places);
+    else this.heldFlips = 0;
     for (; this.heldFlips > 0; this.heldFlips--) this.flip();
     this.state.changed();
   }

@@ -21,8 +21,8 @@ const HOLD_MS = 500;
  * @property {Drag} [drag]
  */
 
-/** @param {Board} board @param {Plays} plays */
-export function listenToPointers(board, plays) {
+/** @param {Board} board @param {Plays} plays @param {() => void} drawNow */
+export function listenToPointers(board, plays, drawNow) {
   const { table } = board;
   /** @type {Map<number, Press>} */
   const presses = new Map();
@@ -54,6 +54,8 @@ export function listenToPointers(board, plays) {
       press.hasMoved = true;
       if (press.grip && !plays.state.dragged && !plays.isResting(press.grip)) {
         press.drag = new Drag(board, plays, press.grip);
+        // So the drawing knows of the drag, even if it is let go before the next frame.
+        drawNow();
       }
     }
     press.drag?.moveBy(dx, dy);
@@ -89,7 +91,7 @@ export function listenToPointers(board, plays) {
     const { place } = touchedBy(click);
     if (!place || click.detail !== 0) return;
     if (place === "stock") plays.flip();
-    else plays.tap(place, undefined, settings.oneTap);
+    else plays.tap(place, undefined, settings.oneTap && !click.shiftKey);
   });
 
   /** @param {number} pointerId */

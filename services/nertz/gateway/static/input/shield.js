@@ -39,7 +39,13 @@ addEventListener("keydown", prolong, true);
 addEventListener(
   "click",
   (event) => {
-    if (!(event.target instanceof Element && event.target.closest(".shielded"))) return;
+    if (
+      !(
+        event.target instanceof Element &&
+        event.target.closest(".shielded, .settling [data-intent]")
+      )
+    )
+      return;
     event.preventDefault();
     event.stopPropagation();
   },

@@ -3,6 +3,7 @@
 /** @import { Pending } from "../game/predict.js" */
 /** @import { Ending, State } from "../game/state.js" */
 /** @import { Frame, StampedEvent } from "../game/types.js" */
+import { isPlay } from "../game/predict.js";
 
 const CHECK_MS = 250;
 const FIRST_PINGS = 3;
@@ -15,7 +16,6 @@ const RETRY_MS_MAX = 3000;
 
 /** @type {Record<number, Ending>} */
 const ENDINGS = { 4401: "bad_token", 4404: "no_table", 4409: "replaced", 4410: "table_closed" };
-const PLAYS = ["move", "flip", "stuck", "call"];
 
 export class TableSocket {
   /** @type {WebSocket | null} */
@@ -39,8 +39,10 @@ export class TableSocket {
    * @param {State} state
    * @param {(event: StampedEvent) => void} onEvent
    * @param {(refusal: {code: string, message: string}) => void} onTurnedAway
+   * @param {() => void} onUpToDate Called after each frame that leaves the state as the table is.
    */
-  constructor(table, state, onEvent, onTurnedAway) {
+  constructor(table, state, onEvent, onTurnedAway, onUpToDate) {
+    this.onUpToDate = onUpToDate;
     this.url = `${location.origin.replace("http", "ws")}/ws/tables/${table}`;
     this.state = state;
     this.onEvent = onEvent;
@@ -136,7 +138,7 @@ export class TableSocket {
     if (connection !== "live") return;
     for (const pending of inFlight.filter(({ sentAt }) => sentAt === undefined)) {
       // The page starts by the clock. A play that reached the server before `started` would fail.
-      if (confirmed?.phase === "countdown" && PLAYS.includes(pending.intent.type)) return;
+      if (confirmed?.phase === "countdown" && isPlay(pending)) return;
       pending.id ??= ++this.lastId;
       pending.sentAt = performance.now();
       this.socket?.send(JSON.stringify({ ...pending.intent, id: pending.id }));
@@ -155,7 +157,7 @@ export class TableSocket {
         break;
       case "view":
         Object.assign(this, { seq: frame.seq, cursor: frame.cursor });
-        state.takeView(frame.view);
+        state.takeView(frame.view, frame.seq);
         // It may hold what was in flight, and only a `welcome` says how much of that.
         if (!this.welcome && state.inFlight.some(({ id }) => id)) this.connect();
         break;
@@ -175,6 +177,7 @@ export class TableSocket {
     if (this.welcome && state.confirmed && this.seq === this.welcome.seq) {
       this.goLive(this.welcome.last_id);
     }
+    if (state.connection === "live") this.onUpToDate();
     this.flush();
     state.changed();
   }

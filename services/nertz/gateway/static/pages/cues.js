@@ -1,7 +1,7 @@
 // What the player is told as things happen: in a notice, a sound, the tab's title or speech.
 
 /** @import { State } from "../game/state.js" */
-/** @import { Intent, Moved, Refused, StampedEvent, View } from "../game/types.js" */
+/** @import { Grip, Intent, Moved, Refused, StampedEvent, View } from "../game/types.js" */
 import { sound } from "../device/sound.js";
 import { speak } from "../device/speech.js";
 import { flagTitle } from "../device/title.js";
@@ -11,7 +11,7 @@ import { NEARLY_OUT } from "../draw/rival.js";
 import { describe } from "../draw/seat.js";
 import { fitsOnFoundation, rank } from "../game/cards.js";
 import { inHand, isCentre, rivalsOf, seatAt, sources, topOf } from "../game/view.js";
-import { cardName, fill, pick, words } from "../words.js";
+import { cardName, fill, pick, placeName, words } from "../words.js";
 
 /** At once, before the server has answered. @param {Intent} intent */
 export function cueIntent(intent) {
@@ -19,6 +19,13 @@ export function cueIntent(intent) {
   if (intent.type !== "move") return;
   if (isCentre(intent.to)) sound("centre", rank(intent.card) - 1);
   else sound("build");
+}
+
+/** @param {Grip} grip @param {string[]} targets */
+export function cuePick({ card }, targets) {
+  const places = targets.filter((place) => place === "centre" || !isCentre(place)).map(placeName);
+  const sentence = places.length ? words.picked : words.picked_in_vain;
+  speak("mine", fill(sentence, { card: cardName(card), places: places.join(", ") }));
 }
 
 /** @param {State} state @param {StampedEvent} event */
@@ -60,7 +67,9 @@ export function cueEvent(state, event) {
       break;
     case "disconnected":
     case "away":
-      if (!isMine && inHand(view)) notify(fill(words.absences[event.type], { name }));
+      if (!inHand(view)) break;
+      if (!isMine) notify(fill(words.absences[event.type], { name }));
+      else if (event.type === "away") notify(words.you_are_away);
       break;
     case "reacted":
       showReaction(event.seat, event.reaction, isMine);
@@ -88,7 +97,11 @@ function cueRefusal(view, { code, message, winner, margin_ms }) {
  */
 function cueMove(view, mySeat, { seat, card, from, to }) {
   const mover = seatAt(view, seat);
-  if (seat === mySeat) return speak("mine", describe(mover, from));
+  if (seat === mySeat) {
+    // An automatic refill takes the place of the move before it, so it tells of both places.
+    const changed = view.rules.refill === "auto" && !isCentre(to) ? [to, from] : [from];
+    return speak("mine", changed.map((place) => describe(mover, place)).join(" "));
+  }
   if (from === "pile" && mover.pile.count <= NEARLY_OUT) {
     speak("race", `${mover.name}: ${fill(words.cards_left, mover.pile)}.`);
   }

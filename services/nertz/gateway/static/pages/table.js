@@ -25,7 +25,7 @@ import { listenToReactions } from "../panels/reactions.js";
 import { listenToSettings } from "../panels/settings.js";
 import { drawSheet } from "../panels/sheet.js";
 import { cardName, fill, words } from "../words.js";
-import { cueEvent, cueIntent, readOut } from "./cues.js";
+import { cueEvent, cueIntent, cuePick, readOut } from "./cues.js";
 import { Guide } from "./guide.js";
 
 let isDrawDue = false;
@@ -42,11 +42,9 @@ const board = new Board(state.changed);
 const socket = new TableSocket(
   facts.table,
   state,
-  (event) => {
-    cueEvent(state, event);
-    join.sitIfDue();
-  },
+  (event) => cueEvent(state, event),
   ({ message }) => complain(message),
+  () => join.sitIfDue(),
 );
 
 /** @param {Intent} intent */
@@ -64,10 +62,12 @@ const plays = new Plays(state, {
     sound("misfit");
     if (!guide.isLesson) notify(fill(words.does_not_fit, { card: cardName(card) }));
   },
+  onPick: (grip) => cuePick(grip, plays.targets),
   permits: (intent) => guide.permits(intent),
 });
 
 function draw() {
+  if (!isDrawDue) return;
   isDrawDue = false;
   const { prediction, seat } = state;
   const view = prediction?.view ?? null;
@@ -92,7 +92,7 @@ function draw() {
   isSudden = false;
 }
 
-listenToPointers(board, plays);
+listenToPointers(board, plays, draw);
 listenToKeys(plays, () => readOut(state));
 listenToButtons(state, send);
 listenToReactions();
@@ -103,6 +103,14 @@ listenForSoundPermission();
 readDrawings();
 holdStill(byId("felt"));
 addEventListener("settings", state.changed);
+// The player's own play is drawn and laid out in the wait for the next frame, not after it.
+for (const input of ["pointerdown", "pointerup", "keydown"]) {
+  addEventListener(input, () => {
+    if (!isDrawDue) return;
+    draw();
+    board.table.getBoundingClientRect();
+  });
+}
 socket.connect();
 
 // The home page sends a table's creator here with a mark. It must not end up in a shared link.

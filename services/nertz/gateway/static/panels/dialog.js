@@ -25,7 +25,10 @@ export function dialog(id, openerId, onOpen) {
     if (event.key !== "Tab") return;
     const stops = all(panel, "a, button, input, select").filter((one) => one.offsetParent);
     const [first, last] = [stops[0], stops[stops.length - 1]];
-    const isAtStart = event.target === first || event.target instanceof HTMLHeadingElement;
+    const isAtStart =
+      event.target === first ||
+      event.target === panel ||
+      event.target instanceof HTMLHeadingElement;
     if (event.shiftKey ? !isAtStart : event.target !== last) return;
     event.preventDefault();
     (event.shiftKey ? last : first)?.focus();

@@ -8,7 +8,7 @@ import { fill, words } from "../words.js";
 import { hasRoom, isRemoved } from "./join.js";
 
 /** @param {State} state @param {View} view @returns {[title: string, subtitle: string]} */
-export function headline({ seat: mySeat, player, usurper, wantsSeat }, view) {
+export function headline({ seat: mySeat, player, lostSeat, resultSeq, wantsSeat }, view) {
   /** @param {number | null} number */
   const nameAt = (number) => view.seats[number ?? -1]?.name;
   /** @param {number | null} number @param {string} mine @param {string} theirs */
@@ -16,7 +16,8 @@ export function headline({ seat: mySeat, player, usurper, wantsSeat }, view) {
     nameAt(number) && (number === mySeat ? mine : fill(theirs, { name: nameAt(number) }));
 
   if (isRemoved(view, player)) return [words.removed, words.removed_hint];
-  if (usurper !== null) return [words.taken_over, fill(words.taken_over_by, { name: usurper })];
+  if (lostSeat?.to) return [words.taken_over, fill(words.taken_over_by, { name: lostSeat.to })];
+  if (lostSeat) return [words.given_up, words.given_up_hint];
   if (view.phase === "paused") {
     return [
       words.paused,
@@ -26,16 +27,21 @@ export function headline({ seat: mySeat, player, usurper, wantsSeat }, view) {
   if (inHand(view)) return [words.watching, wantsSeat ? words.seat_is_due : ""];
 
   const { rules, result } = view;
+  /** The seat, if whoever played its cards is still in it. @param {number | null} number */
+  const ifStill = (number) => {
+    const seat = view.seats[number ?? -1];
+    return seat?.work.length && seat.since_seq <= resultSeq ? number : null;
+  };
   const game = words.games[rules.preset].name;
   const out =
     result?.out === null
       ? words.blocked
-      : about(result?.out ?? null, words.you_went_out, words.went_out);
+      : about(ifStill(result?.out ?? null), words.you_went_out, words.went_out);
   if (view.phase === "between") {
     return [out || game, rules.target > 1 ? fill(words.targets[rules.scoring], rules) : ""];
   }
   if (view.winner !== null)
-    return [about(view.winner, words.you_won, words.won) || game, out || ""];
+    return [about(ifStill(view.winner), words.you_won, words.won) || game, out || ""];
   if (taken(view).some(([, seat]) => seat.work.length)) return [game, words.abandoned];
   return [about(view.host, words.your_table, words.their_table) || words.a_table, game];
 }

@@ -54,6 +54,7 @@ export function listenToJoin(state, socket) {
       // A socket keeps the player and the name that it said hello with.
       if (me !== facts.me) socket.connect();
       facts.me = me;
+      state.lostSeat = null;
       if (seat === undefined) state.wantsSeat = true;
       else socket.send({ intent: { type: "sit", seat } });
       sitIfDue();

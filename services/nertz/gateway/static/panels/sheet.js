@@ -38,7 +38,7 @@ export function drawSheet(state, view, isLesson) {
   const sheet = show("sheet", isShown);
   if (isShown) {
     sheet.classList.toggle("docked", isRunning);
-    drawParts(state, live, isLesson && !(live && inHand(live)));
+    drawParts(state, live, isLesson && Boolean(live?.result));
   }
   if (isShown && wasRacing) shield(sheet, QUIET_MS);
   wasRacing = isRacing || (wasRacing && !isShown);
