@@ -54,6 +54,13 @@ SPOTS = """(places) => Object.fromEntries(places.map((place) => {
     return [place.dataset.place, [x + width / 2, y + height - 12]];
 }))"""
 
+IS_TOUCH = "navigator.maxTouchPoints > 0"
+
+PLAIN_PAGE = """<meta name="viewport" content="width=device-width">
+<div style="width: 80px; height: 80px; touch-action: none"
+    onpointerup="this.style.background = `hsl(${Math.random() * 360} 80% 50%)`"></div>"""
+PLAIN_TAPS = 25
+
 BYTES = """() => ["navigation", "resource"]
     .flatMap((kind) => performance.getEntriesByType(kind))
     .reduce((sum, entry) => sum + entry.transferSize, 0)"""
@@ -87,6 +94,26 @@ async def play(page: Page, table: Table, is_touch: bool) -> None:
             await asyncio.sleep(LOOK_S)
 
 
+async def floor_ms(stage: Stage, size: tuple[int, int]) -> float:
+    """The median tap on a page that only changes the colour of one box: this machine's best."""
+    page = await stage.page("/healthz", size)
+    await page.set_content(PLAIN_PAGE)
+    devtools = await slowed(page)
+    await page.evaluate(TIME_TAPS)
+    for _ in range(PLAIN_TAPS):
+        await tap(devtools, 40, 40, await page.evaluate(IS_TOUCH))
+        await asyncio.sleep(LOOK_S)
+    taps: list[float] = await page.evaluate("[...taps.values()]")
+    await page.context.close()
+    return statistics.median(taps)
+
+
+async def slowed(page: Page) -> CDPSession:
+    devtools = await page.context.new_cdp_session(page)
+    await devtools.send("Emulation.setCPUThrottlingRate", {"rate": SLOWDOWN})
+    return devtools
+
+
 async def measure(stage: Stage, size: tuple[int, int]) -> None:
     guest = await stage.site.guest("Ana", bot=False)
     rules = {"preset": "classic", "call": "auto", "countdown_s": 1, "target": 500}
@@ -94,9 +121,8 @@ async def measure(stage: Stage, size: tuple[int, int]) -> None:
     page = await stage.page(f"/t/{link.table}#deal", size, guest.token)
     await page.wait_for_selector('[data-phase="playing"]')
     kilobytes = await page.evaluate(BYTES) / 1000
-    devtools = await page.context.new_cdp_session(page)
-    await devtools.send("Emulation.setCPUThrottlingRate", {"rate": SLOWDOWN})
-    is_touch = await page.evaluate("navigator.maxTouchPoints > 0")
+    await slowed(page)
+    is_touch = await page.evaluate(IS_TOUCH)
     async with stage.site.table(link.table) as table:
         # One after the other, since timing the frames keeps the page busy in every one.
         await page.evaluate(TIME_TAPS)
@@ -121,6 +147,7 @@ async def main() -> None:
     async with staged() as stage:
         for size in SIZES:
             await measure(stage, size)
+            print(f"    a plain page's tap takes a median {await floor_ms(stage, size):.0f} ms")
 
 
 if __name__ == "__main__":

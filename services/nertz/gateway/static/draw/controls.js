@@ -4,10 +4,10 @@
 /** @import { View } from "../game/types.js" */
 import { settings } from "../device/settings.js";
 import { hasOnlyBots, inHand, rivalsOf } from "../game/view.js";
-import { settle } from "../input/shield.js";
 import { fill, keyName, words } from "../words.js";
 import { emblem } from "./card.js";
 import { all, byId, isNew, redraw, set, show, write } from "./dom.js";
+import { settle } from "./shield.js";
 
 const FAIR_MS = 150;
 const POOR_MS = 400;

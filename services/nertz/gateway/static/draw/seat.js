@@ -89,6 +89,7 @@ export class SeatPlaces {
     if (name === "waste") this.wasteCount = count;
     if (this.isMine) {
       write(place.querySelector(".count"), count ? String(count) : "");
+      place.classList.toggle("bare", count === 0);
       place.classList.toggle("deep", count > (name === "stock" ? 0 : 1));
     }
     if (name === "stock" || count === 0) return [];

@@ -4,8 +4,8 @@
 /** @import { Intent } from "../game/types.js" */
 import { choose, settings } from "../device/settings.js";
 import { byId, field } from "../draw/dom.js";
+import { settle } from "../draw/shield.js";
 import { fill, words } from "../words.js";
-import { settle } from "./shield.js";
 
 /** @param {State} state @param {(intent: Intent) => void} send */
 export function listenToButtons(state, send) {

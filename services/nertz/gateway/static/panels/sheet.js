@@ -5,8 +5,8 @@
 /** @import { View } from "../game/types.js" */
 import { byId, show } from "../draw/dom.js";
 import { isMoment } from "../draw/moment.js";
+import { shield } from "../draw/shield.js";
 import { hasOnlyBots, inHand } from "../game/view.js";
-import { shield } from "../input/shield.js";
 import { words } from "../words.js";
 import { headline, playersNeeded, whatIsAwaited } from "./headline.js";
 import { drawHouseRules } from "./house-rules.js";
