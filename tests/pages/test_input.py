@@ -44,6 +44,16 @@ async def test_a_double_tap_plays_one_card_whatever_the_setting(site, visit, dev
     assert await judged_plays(ana, bo) == ["AC centre:0", "flipped", "2C centre:0"]
 
 
+async def test_two_quick_builds_on_one_pile_are_no_double_tap(site, visit):
+    ana, _ = await dealt(site, visit, "8S 9C 9S 9D  9H 7D", device=PHONE)
+    spots = [await ana.spot(ana.place(place)) for place in ("pile", "work:0", "work:1", "work:0")]
+
+    for spot in spots:
+        await ana.tap(spot, after_s=0.1)
+
+    await ana.sees_at("work:0", "9H 8S 7D")
+
+
 async def test_a_card_that_fits_the_centre_can_be_built_with_by_holding_it(site, visit):
     ana, _ = await dealt(site, visit, "AC 9C 9S 9H  2D", device=PHONE)
 
@@ -145,7 +155,7 @@ async def test_a_card_that_does_not_fit_rests_and_a_beaten_one_does_not(site, vi
     ana, bo = await dealt(site, visit, "2C 3C 9C 9S  4D KS KD KC", "AC 3C")
     async with ana.time_stopped():
         await ana.tap(ana.card("2C"))
-        await ana.sees("The 2 of clubs does not fit there")
+        await ana.sees("The 2 of clubs does not fit")
         await bo.move("AC", "pile", "centre")
         await ana.sees_at("centre:0", "AC")
         await ana.tap(ana.card("2C"))

@@ -241,6 +241,7 @@ async def test_coming_online_or_waking_reconnects_with_no_wait(site, visit):
                     before = relay.connections
                     await ana.page.evaluate(waking)
                     await ana.sees("Reconnecting…")
+                    await ana.sees("No connection. Your moves are kept.")
                     await eventually(lambda: relay.connections > before)  # noqa: B023
                 await expect(ana.page.locator("#connection")).to_be_empty()
 

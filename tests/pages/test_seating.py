@@ -45,8 +45,10 @@ async def test_a_friend_joins_by_a_code_over_plain_http(site, visit):
 
 
 async def test_a_site_that_only_this_computer_can_reach_says_so(site, visit):
-    ana = await seated(site, visit, await site.table())
+    ana = await seated(site, visit, await site.table(), PHONE)
     await ana.sees("Only this computer can reach this site")
+    await ana.sees("This game needs 2 players")
+    assert (await ana.button("Deal").bounding_box())["width"] > 150
     await expect(ana.button("Copy link")).to_have_count(0)
 
 

@@ -83,6 +83,7 @@ export class Board {
     set(table, "--rival", `${layout.rivalPx}px`);
     set(table, "--rival-room", rules.build === "none" ? 0 : RIVAL_ROOM);
     byId("rivals").classList.toggle("small", layout.rivalPx < 36);
+    table.classList.toggle("undealt", !taken(view).some(([, { work }]) => work.length));
     table.classList.toggle("watching", seat === null);
     table.classList.toggle("crowded", isCrowded);
 

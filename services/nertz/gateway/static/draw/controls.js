@@ -21,6 +21,9 @@ export function drawConnection({ connection, ending, clock }) {
   show("connection", true, isDown && !ending ? words.connection[connection] : "");
   const delay = delayMs === null ? "" : fill(words.delay, { delay: Math.round(delayMs) });
   show("delay", !isDown, delay);
+  const isOffline = connection === "reconnecting" && !ending;
+  show("offline", isOffline);
+  byId("table").classList.toggle("offline", isOffline);
 }
 
 /** @param {State} state @param {View} view @param {boolean} isLesson */
@@ -32,7 +35,12 @@ export function drawControls(state, view, isLesson) {
   const seats = view.seats.map((one) => one && [one.since_seq, one.stuck, one.connected, one.away]);
   const isOut = view.seats[seat ?? -1]?.pile.count === 0;
   const chosen = [settings.hints, settings.sound, Object.values(settings.keys)];
-  if (!isNew(mine, `${[seats, seat, isOut, ending, view.phase, chosen, byId("sheet").hidden]}`))
+  if (
+    !isNew(
+      mine,
+      `${[seats, seat, isOut, ending, state.connection, view.phase, chosen, byId("sheet").hidden]}`,
+    )
+  )
     return;
 
   const game = words.games[view.rules.preset];
@@ -45,7 +53,7 @@ export function drawControls(state, view, isLesson) {
   set(show("hints", isPlayer && hasOnlyBots(view, seat)), "aria-pressed", settings.hints);
   show("react", isRunning && !hasOnlyBots(view, seat));
   set(byId("mute"), "aria-pressed", !settings.sound);
-  drawPause(view, seat, isRunning && !view.public);
+  drawPause(state, view, isRunning && !view.public);
   drawStuck(view, seat, isRunning);
 
   const canCall = isRunning && view.rules.call === "manual" && isOut;
@@ -63,10 +71,11 @@ export function drawControls(state, view, isLesson) {
   }
 }
 
-/** @param {View} view @param {number | null} mySeat @param {boolean} isOffered */
-function drawPause(view, mySeat, isOffered) {
-  const [, dropped] =
-    rivalsOf(view, mySeat).find(([, seat]) => seat.player && !seat.connected && !seat.away) ?? [];
+/** @param {State} state @param {View} view @param {boolean} isOffered */
+function drawPause({ seat: mySeat, connection }, view, isOffered) {
+  // With no connection the news of others is stale, and the offer would hide the player's own state.
+  const others = connection === "live" ? rivalsOf(view, mySeat) : [];
+  const [, dropped] = others.find(([, seat]) => seat.player && !seat.connected && !seat.away) ?? [];
   const label = dropped ? fill(words.pause_for, { name: dropped.name }) : words.pause;
   show("pause", isOffered).classList.toggle("urged", dropped !== undefined);
   write(byId("pause-word"), label);

@@ -30,7 +30,8 @@ export function planLayout(screen, rules, { rivals, isSeated, isLarge }) {
   const shape = isRoomy ? "wide" : width > 1.2 * height ? "side" : "tall";
   const columns = Math.max(rules.work_piles, 4.3) * PITCH - 0.1;
   const row = (rules.work_piles + 4) * PITCH;
-  const extra = isLarge ? 0.08 : 0;
+  // Not at the cost of a centre that is already crowded.
+  const extra = isLarge && (shape === "wide" || rivals <= 3) ? 0.08 : 0;
   const twoRows = 2 * CARD_RATIO + 0.15;
   // The player's cards, `across` by `down` card widths, get at most `widthPx` by `heightPx`.
   const { across, down, widthPx, heightPx } = {
@@ -46,7 +47,8 @@ export function planLayout(screen, rules, { rivals, isSeated, isLarge }) {
   const cardPx = Math.max(TOUCH_PX_MIN, Math.floor(fitting));
   const room = Math.max(least, builds ? Math.min(ROOM_MAX, heightPx / cardPx - down) : 0);
 
-  if (shape !== "wide" && isSeated) return { shape, cardPx, room, rivals: "chips", rivalPx: 30 };
+  if (shape === "side" || (shape === "tall" && isSeated))
+    return { shape, cardPx, room, rivals: "chips", rivalPx: 30 };
   const rowsPx = rivalCardPx(
     width,
     height * (!isSeated ? 0.4 : width > height ? 0.25 : 0.31),

@@ -37,7 +37,7 @@ export function showReaction(seat, reaction, isMine) {
   const face = pick(words.reactions, reaction)?.face;
   const spots = all(
     document,
-    `[data-rival="${seat}"], [data-row="${seat}"]${isMine ? ", #mine" : ""}`,
+    `[data-rival="${seat}"], [data-row="${seat}"]${isMine ? ", #react" : ""}`,
   );
   for (const spot of face ? spots : []) {
     const bubble = spot.appendChild(make("span.bubble", { "aria-hidden": "true" }, face ?? ""));

@@ -62,6 +62,7 @@ export class SeatPlaces {
       if (!isNew(place, `${count} ${cards} ${marks}`)) continue;
 
       set(place, "aria-label", describe(seat, name));
+      if (this.isMine) place.classList.toggle("bare", isStack(name) ? !count : !cards.length);
       const placings = isStack(name) ? this.drawStack(seat, name, place) : this.fanOut(seat, cards);
       changes.push([place, placings.map((one, depth) => ({ ...one, marks: marks[depth] }))]);
     }
@@ -89,7 +90,6 @@ export class SeatPlaces {
     if (name === "waste") this.wasteCount = count;
     if (this.isMine) {
       write(place.querySelector(".count"), count ? String(count) : "");
-      place.classList.toggle("bare", count === 0);
       place.classList.toggle("deep", count > (name === "stock" ? 0 : 1));
     }
     if (name === "stock" || count === 0) return [];

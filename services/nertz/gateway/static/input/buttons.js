@@ -5,6 +5,7 @@
 import { choose, settings } from "../device/settings.js";
 import { byId, field } from "../draw/dom.js";
 import { settle } from "../draw/shield.js";
+import { hasOnlyBots } from "../game/view.js";
 import { fill, words } from "../words.js";
 
 /** @param {State} state @param {(intent: Intent) => void} send */
@@ -25,6 +26,11 @@ export function listenToButtons(state, send) {
     else send(/** @type {Intent} */ ({ type }));
   });
   byId("reload").addEventListener("click", () => location.reload());
+  // Bots can wait while the player reads.
+  byId("open-settings").addEventListener("click", () => {
+    const { confirmed, seat } = state;
+    if (confirmed && hasOnlyBots(confirmed, seat) && !byId("pause").hidden) send({ type: "pause" });
+  });
   byId("mute").addEventListener("click", () => choose({ sound: !settings.sound }));
   byId("hints").addEventListener("click", () => choose({ hints: !settings.hints }));
 }

@@ -32,6 +32,7 @@ export function listenToPointers(board, plays, drawNow) {
     if (down.button !== 0) return;
     letGo(down.pointerId);
     const { place, card } = touchedBy(down);
+    if (place !== played.place) played = { place: "", at: 0 };
     if (place === "stock") {
       // At once, and by any finger: the other hand may be in mid-drag.
       plays.flip();

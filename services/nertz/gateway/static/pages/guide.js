@@ -6,7 +6,7 @@ import { settings } from "../device/settings.js";
 import { byId, set, show, write } from "../draw/dom.js";
 import { advise } from "../game/advice.js";
 import { isInLesson, lessonAt, STEPS } from "../game/lesson.js";
-import { hasOnlyBots } from "../game/view.js";
+import { hasOnlyBots, inHand } from "../game/view.js";
 import { fill, words } from "../words.js";
 
 /** The player gets this long to see it for themselves. */
@@ -33,7 +33,7 @@ export class Guide {
   /** Draws the lesson's words, and returns the play to point at. @param {View} view */
   draw(view) {
     const { state, isLesson } = this;
-    show("lesson", isLesson);
+    show("lesson", isLesson).classList.toggle("over", !inHand(view));
     const isPlaying = view.phase === "playing";
     if (isLesson && state.confirmed) {
       const { number, step, play } = lessonAt(view, state.confirmed);

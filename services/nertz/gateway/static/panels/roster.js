@@ -89,7 +89,7 @@ function scoreParts({ working, gain, isSum, total, race, label }) {
     { role: "img", "aria-label": label },
     make("i", { "--from": from, "--to": to }),
   );
-  return [make("strong.total", {}, total), sum, track];
+  return [make("strong.total", {}, total, make("small", {}, words.total)), sum, track];
 }
 
 /** The intent by which the host gets rid of a seat's holder, if they can. @param {View} view @param {Seat} seat */

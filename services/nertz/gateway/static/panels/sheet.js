@@ -15,6 +15,8 @@ import { drawRoster } from "./roster.js";
 
 /** Longer than the gap between the taps of someone who is still playing. */
 const QUIET_MS = 800;
+/** On a screen less tall than this, the scores need the whole width. */
+const ROOMY_PX = 520;
 
 let wasRacing = false;
 /** @type {HTMLElement | null} What last had the keyboard. If that goes, the title takes over. */
@@ -75,11 +77,11 @@ function drawParts(state, view, hasLearnt) {
   show("readmit", isHost && table.removed.length > 0);
   show("reactions", isSeated && !hasOnlyBots(table, seat));
   show("invite", isSeated && isOpen);
-  show("house", isOpen);
+  show("house", isWaiting || (isOpen && !isSeated));
   if (table) drawHouseRules(table);
   show("change-rules", isHost && isWaiting);
   byId("sheet").classList.toggle("brief", !isOpen);
-  byId("sheet").classList.toggle("spread", isWaiting);
+  byId("sheet").classList.toggle("spread", isWaiting && (!table.result || innerHeight >= ROOMY_PX));
 
   const again = isWaiting && table.result ? words.play_again : null;
   const deal = again ?? (table?.phase === "between" ? words.deal_next : words.deal);
