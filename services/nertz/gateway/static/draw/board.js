@@ -52,7 +52,8 @@ export class Board {
     const isDealt = this.deal !== "" && this.deal !== deal;
     this.deal = deal;
     set(this.table, "data-phase", view.phase);
-    const shape = [deal, seat, view.rules, view.seats.map(Boolean), this.resizes, settings.large];
+    const device = [this.resizes, settings.large, settings.leftHanded];
+    const shape = [deal, seat, view.rules, view.seats.map(Boolean), device];
     const isArranged = isNew(this, JSON.stringify(shape));
     if (isArranged) this.arrange(view, seat);
 

@@ -35,13 +35,8 @@ export function drawControls(state, view, isLesson) {
   const seats = view.seats.map((one) => one && [one.since_seq, one.stuck, one.connected, one.away]);
   const isOut = view.seats[seat ?? -1]?.pile.count === 0;
   const chosen = [settings.hints, settings.sound, Object.values(settings.keys)];
-  if (
-    !isNew(
-      mine,
-      `${[seats, seat, isOut, ending, state.connection, view.phase, chosen, byId("sheet").hidden]}`,
-    )
-  )
-    return;
+  const scene = [ending, state.connection, view.phase, byId("sheet").hidden];
+  if (!isNew(mine, `${[seats, seat, isOut, chosen, scene]}`)) return;
 
   const game = words.games[view.rules.preset];
   const isLong = view.phase !== "waiting" && view.rules.target > 1;

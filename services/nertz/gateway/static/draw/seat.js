@@ -115,6 +115,6 @@ export function describe(seat, name) {
   }
   const { count } = seat[name];
   const top = topAt(seat, name);
-  const sentence = top ? words.holds.stack : count ? words.holds.hidden : words.holds.nothing;
+  const sentence = top ? words.holds.stack : count ? words.holds.face_down : words.holds.nothing;
   return fill(sentence, { place, count, top: top && cardName(top) });
 }

@@ -9,7 +9,7 @@ export const rank = (card) => RANKS.indexOf(card.charAt(0)) + 1;
 export const suit = (card) => card.charAt(1);
 
 /** @param {string} card */
-export const isRed = (card) => "DH".includes(suit(card));
+const isRed = (card) => "DH".includes(suit(card));
 
 /** @param {string} card @param {string} top */
 export const fitsOnFoundation = (card, top) =>
