@@ -1,6 +1,6 @@
 // A card's face and its back, and the emblem that marks each seat's deck. Style draws them.
 
-import { RANKS, rank, suit } from "../game/cards.js";
+import { DECK, rank, suit } from "../game/cards.js";
 import { cardName } from "../words.js";
 import { make } from "./dom.js";
 
@@ -34,8 +34,7 @@ export const emblem = (seat) => make(`span.emblem.seat-${seat}`);
 
 /** One of each drawing, out of sight: reading one for the first time would make a frame late. */
 export function readDrawings() {
-  const deck = [..."CDHS"].flatMap((letter) => [...RANKS].map((one) => one + letter));
-  const cards = deck.map((card, at) => face(card, at % 8));
+  const cards = DECK.map((card, at) => face(card, at % 8));
   for (const card of cards) card.removeAttribute("data-card");
   document.body.append(make("div.drawings", {}, ...cards));
 }

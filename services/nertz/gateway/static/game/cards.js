@@ -1,6 +1,8 @@
 // A card is its rank and its suit, such as "AC" or "TD".
 
-export const RANKS = "A23456789TJQK";
+const RANKS = "A23456789TJQK";
+
+export const DECK = [..."CDHS"].flatMap((suit) => [...RANKS].map((rank) => rank + suit));
 
 /** @param {string} card */
 export const rank = (card) => RANKS.indexOf(card.charAt(0)) + 1;

@@ -1,7 +1,7 @@
 // The lesson: a fixed deal against a house bot. Its step is read off the table, so it survives a reload.
 
 /** @import { Intent, View } from "./types.js" */
-import { RANKS, rank } from "./cards.js";
+import { DECK, rank } from "./cards.js";
 import { seatAt } from "./view.js";
 
 /** @typedef {"ace" | "build" | "space" | "refill" | "flip" | "two" | "race" | "won" | "lost"} Step */
@@ -9,8 +9,7 @@ import { seatAt } from "./view.js";
 /** @param {string} first */
 function stacked(first) {
   const cards = first.split(" ");
-  const deck = [..."CDHS"].flatMap((suit) => [...RANKS].map((letter) => letter + suit));
-  return [...cards, ...deck.filter((card) => !cards.includes(card))];
+  return [...cards, ...DECK.filter((card) => !cards.includes(card))];
 }
 
 export const LESSON_TABLE = {

@@ -29,6 +29,8 @@ export class TableSocket {
   /** @type {{seq: number, last_id: number} | null} Held until this socket has caught up. */
   welcome = null;
   heardAt = 0;
+  /** By the time of day as well, since the other clock stands still while a device sleeps. */
+  heardOn = 0;
   pingedAt = 0;
   isPongDue = false;
   retryMs = FIRST_RETRY_MS;
@@ -83,12 +85,11 @@ export class TableSocket {
 
   hear() {
     this.heardAt = performance.now();
-    // The time of day as well, since the other clock stands still while a device sleeps.
     this.heardOn = Date.now();
   }
 
   wake() {
-    const isFresh = Date.now() - (this.heardOn ?? 0) < PING_MS + 2 * CHECK_MS;
+    const isFresh = Date.now() - this.heardOn < PING_MS + 2 * CHECK_MS;
     if (this.state.connection !== "live" || !isFresh) this.startOver();
   }
 

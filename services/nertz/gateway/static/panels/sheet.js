@@ -72,13 +72,13 @@ function drawParts(state, view, hasLearnt) {
 
   drawJoin(state, seat === null ? table : null);
   show("people", isOpen);
-  if (table) drawRoster(byId("roster"), table, seat);
+  if (isOpen) drawRoster(byId("roster"), table, seat);
   show("add-bot", isHost && isWaiting && table.seats.includes(null));
   show("readmit", isHost && table.removed.length > 0);
   show("reactions", isSeated && !hasOnlyBots(table, seat));
   show("invite", isSeated && isOpen);
   show("house", isWaiting || (isOpen && !isSeated));
-  if (table) drawHouseRules(table);
+  if (isOpen) drawHouseRules(table);
   show("change-rules", isHost && isWaiting);
   byId("sheet").classList.toggle("brief", !isOpen);
   byId("sheet").classList.toggle("spread", isWaiting && (!table.result || innerHeight >= ROOMY_PX));
