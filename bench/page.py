@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import os
 import statistics
 import sys
 import time
@@ -22,6 +23,7 @@ PRESS_S = 0.07
 LOOK_S = 0.3
 TAP_MS = 50
 FRAME_MS = 17
+PAGE_CORE, *OTHER_CORES = os.sched_getaffinity(0)
 
 TIME_FRAMES = """() => {
     const table = document.getElementById("table");
@@ -53,6 +55,14 @@ SPOTS = """(places) => Object.fromEntries(places.map((place) => {
 BYTES = """() => ["navigation", "resource"]
     .flatMap((kind) => performance.getEntriesByType(kind))
     .reduce((sum, entry) => sum + entry.transferSize, 0)"""
+
+
+async def give_the_page_a_core(stage: Stage) -> None:
+    """A wait for a core, such as behind the server, would be slowed four times too."""
+    devtools = await stage.browser.new_browser_cdp_session()
+    for process in (await devtools.send("SystemInfo.getProcessInfo"))["processInfo"]:
+        if process["type"] == "renderer":
+            os.sched_setaffinity(process["id"], {PAGE_CORE})
 
 
 async def tap(devtools: CDPSession, x: float, y: float, is_touch: bool) -> None:
@@ -118,6 +128,7 @@ async def measure(stage: Stage, size: tuple[int, int], level: Level) -> None:
     page = await stage.page(f"/t/{link.table}#deal", size, guest.token)
     await page.wait_for_selector('[data-phase="playing"]')
     print(f"{size[0]}x{size[1]}, {await page.evaluate(BYTES) / 1000:.1f} KB")
+    await give_the_page_a_core(stage)
     devtools = await page.context.new_cdp_session(page)
     await devtools.send("Emulation.setCPUThrottlingRate", {"rate": SLOWDOWN})
 
@@ -133,6 +144,7 @@ async def measure(stage: Stage, size: tuple[int, int], level: Level) -> None:
 
 
 async def main(level: Level) -> None:
+    os.sched_setaffinity(0, OTHER_CORES)
     async with staged() as stage:
         for size in SIZES:
             await measure(stage, size, level)

@@ -15,6 +15,7 @@ import { dress } from "./card.js";
  * @property {Lie} [lie]
  * @property {HTMLElement} [origin] Where it comes from, if it was not in sight.
  * @property {boolean} [turns] Whether it turns face up as it comes into sight.
+ * @property {boolean} [isStill] Whether it comes to this place with no flight.
  * @property {string} [marks] Classes.
  */
 
@@ -84,7 +85,8 @@ export class Flights {
   /** Where a card is now, if it is about to be somewhere else.
    * @param {Placing} placing @param {HTMLElement} place @returns {Box | undefined}
    */
-  startOf({ key, origin, marks }, place) {
+  startOf({ key, origin, isStill, marks }, place) {
+    if (isStill) return undefined;
     const drawn = this.cards.get(key);
     if (!drawn?.place) return origin && this.boxOf(origin);
     const isLetGo = drawn.marks.includes("held") && !marks?.includes("held");

@@ -55,6 +55,8 @@ export class SeatPlaces {
   draw(seat, marksOf) {
     /** @type {Change[]} */
     const changes = [];
+    // A rival's cards fly only to the centre: their moves at home would make a slow screen late.
+    const isStill = !this.isMine;
     for (const [name, place] of this.places) {
       const count = isStack(name) ? seat[name].count : 0;
       const cards = !isStack(name) ? workPile(seat, name) : [topAt(seat, name) ?? ""];
@@ -64,7 +66,10 @@ export class SeatPlaces {
       set(place, "aria-label", describe(seat, name));
       if (this.isMine) place.classList.toggle("bare", isStack(name) ? !count : !cards.length);
       const placings = isStack(name) ? this.drawStack(seat, name, place) : this.fanOut(seat, cards);
-      changes.push([place, placings.map((one, depth) => ({ ...one, marks: marks[depth] }))]);
+      changes.push([
+        place,
+        placings.map((one, depth) => ({ ...one, isStill, marks: marks[depth] })),
+      ]);
     }
     return changes;
   }

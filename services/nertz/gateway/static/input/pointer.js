@@ -38,8 +38,6 @@ export function listenToPointers(board, plays, drawNow) {
       plays.flip();
     } else if (place) {
       presses.set(down.pointerId, { down, place, grip: plays.grip(place, card) });
-      // On the table and not the card, which an event from the server may move.
-      table.setPointerCapture(down.pointerId);
     } else {
       plays.select(null);
     }
@@ -53,6 +51,8 @@ export function listenToPointers(board, plays, drawNow) {
     const [dx, dy] = [event.clientX - press.down.clientX, event.clientY - press.down.clientY];
     if (!press.hasMoved && Math.hypot(dx, dy) > DRAG_PX) {
       press.hasMoved = true;
+      // Not for a tap, which it would slow. On the table, since the server may move the card.
+      table.setPointerCapture(event.pointerId);
       if (press.grip && !plays.state.dragged && !plays.isResting(press.grip)) {
         press.drag = new Drag(board, plays, press.grip);
         // So the drawing knows of the drag, even if it is let go before the next frame.

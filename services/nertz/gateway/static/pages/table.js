@@ -103,14 +103,6 @@ listenForSoundPermission();
 readDrawings();
 holdStill(byId("felt"));
 addEventListener("settings", state.changed);
-// The player's own play is drawn and laid out in the wait for the next frame, not after it.
-for (const input of ["pointerdown", "pointerup", "keydown"]) {
-  addEventListener(input, () => {
-    if (!isDrawDue) return;
-    draw();
-    board.table.getBoundingClientRect();
-  });
-}
 socket.connect();
 
 // The home page sends a table's creator here with a mark. It must not end up in a shared link.
