@@ -135,12 +135,13 @@ async def _audit(store: Store, players: list[Player], report: Report) -> None:
             await store.archive.get(table, n + 1) for n in range(kinds[events.MatchEnded] + 1)
         ]
         hands = sum(len(match.hands) for match in matches if match)
-        results = await store.results.of_player(histories[0].player or "")
-        if (hands, len(results)) != (kinds[events.HandEnded], kinds[events.MatchEnded]):
+        [career] = (await store.careers.of([histories[0].player or ""])).values()
+        results = career.matches
+        if (hands, results) != (kinds[events.HandEnded], kinds[events.MatchEnded]):
             raise BrokenPromiseError(f"Table {table}: its replays or results differ from its log.")
         report.events += len(log.events)
         report.hands += hands
-        report.matches += len(results)
+        report.matches += results
         report.sockets += kinds[events.Connected]
 
 

@@ -2,8 +2,10 @@ import pytest
 
 from nertz.rules import match
 from nertz.rules.intents import Flip, Leave, Move, Ready, Sit, Start
-from nertz.store import keys, lobby
+from nertz.store import keys
+from nertz.store.archive import FOR_EVER
 from nertz.store.errors import FencedError
+from nertz.store.ids import DAY_MS
 from tests.support.decks import stacked
 from tests.support.game import kinds
 
@@ -21,24 +23,23 @@ async def test_a_hand_is_packed_when_it_ends_and_a_match_is_summed_up(stepped):
     await go_out(stepped, table)
     await stepped.send(table, "ana", Start)
     await stepped.settle()
-    await stepped.projector.step()
+    await stepped.project()
 
-    cover, [hand] = await stepped.store.archive.get(table, 1)
-    assert (cover.winner, hand.decks[0]) == (None, stacked("AC"))
+    _, winner, [hand] = await stepped.store.archive.get(table, 1)
+    assert (winner, hand.decks[0]) == (None, stacked("AC"))
     assert kinds(hand.events) == ["dealt", "started", "flipped", "moved", "hand_ended"]
-    assert await stepped.store.results.of_player("bo") == []
+    assert await stepped.matches_of("bo") == []
 
     await go_out(stepped, table)
-    await stepped.projector.step()
+    await stepped.project()
 
-    cover, hands = await stepped.store.archive.get(table, 1)
-    [summary] = await stepped.store.results.of_player("bo")
-    assert (cover.winner, [hand.number for hand in hands]) == (0, [1, 2])
-    assert (summary.hands, summary.totals, summary.entrants) == (
-        2,
-        {0: 2, 1: 0},
-        {"ana": 0, "bo": 1},
-    )
+    _, winner, hands = await stepped.store.archive.get(table, 1)
+    [summary] = await stepped.matches_of("bo")
+    assert (winner, [hand.number for hand in hands]) == (0, [1, 2])
+    assert summary.totals == {0: 2, 1: 0}
+    assert summary.replays == [hand.events[0].replay for hand in hands]
+    assert (summary.figures["ana"].cards, summary.figures["ana"].outs) == (2, 2)
+    assert stepped.raw.exists(keys.tallies(table, 1)) == 0
 
 
 async def test_a_projector_that_dies_before_its_commit_counts_nothing_twice(stepped, raw):
@@ -46,12 +47,13 @@ async def test_a_projector_that_dies_before_its_commit_counts_nothing_twice(step
     await go_out(stepped, table)
     successor = await stepped.new_projector()
     with pytest.raises(FencedError):
-        await stepped.projector.step()
+        await stepped.project()
 
-    await successor.step()
+    stepped.projector = successor
+    await stepped.project()
 
     assert raw.xlen(keys.RESULTS) == 1
-    assert len(await stepped.store.results.of_player("ana")) == 1
+    assert len(await stepped.matches_of("ana")) == 1
     assert len((await stepped.store.archive.get(table, 1)).hands) == 1
     assert raw.xlen(keys.milestones(0)) == 1
 
@@ -61,10 +63,10 @@ async def test_an_abandoned_hand_is_never_shown(stepped):
     for who in ("ana", "bo"):
         await stepped.send(table, who, Leave)
     await stepped.settle()
-    await stepped.projector.step()
+    await stepped.project()
 
-    [summary] = await stepped.store.results.of_player("ana")
-    assert (summary.winner, summary.hands) == (None, 0)
+    [summary] = await stepped.matches_of("ana")
+    assert (summary.winner, summary.replays) == (None, [])
     assert (await stepped.store.archive.get(table, 1)).hands == []
 
 
@@ -77,10 +79,10 @@ async def test_a_log_is_trimmed_to_its_checkpoint_after_a_minutes_grace(stepped)
 
     for wait_s in (0, 59):
         stepped.store.clock.seconds += wait_s
-        await stepped.projector.step()
+        await stepped.project()
         assert stepped.events(table)[0].seq == 1
     stepped.store.clock.seconds += 2
-    await stepped.projector.step()
+    await stepped.project()
 
     assert kinds(stepped.events(table)) == [
         "moved",
@@ -90,36 +92,6 @@ async def test_a_log_is_trimmed_to_its_checkpoint_after_a_minutes_grace(stepped)
         "started",
     ]
     assert await stepped.store.logs.load(table, with_decks=True) == before
-
-
-async def test_the_lobby_lists_public_tables_until_they_close(stepped, raw):
-    await stepped.open()
-    table = await stepped.open(public=True, bots=["easy"])
-    await stepped.send(table, "ana", Sit)
-    await stepped.settle()
-    await stepped.projector.step()
-
-    [listing], after = await stepped.store.lobby.page("")
-    assert (listing.table, listing.people, listing.bots, after) == (table, ["Ana"], 1, None)
-
-    await stepped.send(table, "ana", Leave)
-    await stepped.settle()
-    await stepped.settle(after_s=700)
-    await stepped.projector.step()
-
-    assert await stepped.store.lobby.page("") == ([], None)
-    assert raw.pttl(keys.log(table)) > 0
-
-
-async def test_the_lobby_is_paged(stepped, monkeypatch):
-    monkeypatch.setattr(lobby, "PAGE_TABLES", 2)
-    tables = sorted([await stepped.open(public=True) for _ in range(4)])
-    await stepped.projector.step()
-
-    first, after = await stepped.store.lobby.page("")
-    second, end = await stepped.store.lobby.page(after)
-
-    assert ([listing.table for listing in first + second], end) == (tables, None)
 
 
 async def test_a_table_that_is_set_aside_keeps_its_results_and_leaves_the_lobby(
@@ -133,8 +105,19 @@ async def test_a_table_that_is_set_aside_keeps_its_results_and_leaves_the_lobby(
     await stepped.send(table, "ana", Ready)
     await stepped.settle()
 
-    await stepped.projector.step()
+    await stepped.project()
 
     assert len((await stepped.store.archive.get(table, 1)).hands) == 1
-    assert len(await stepped.store.results.of_player("ana")) == 1
+    assert len(await stepped.matches_of("ana")) == 1
     assert await stepped.store.lobby.page("") == ([], None)
+
+
+async def test_a_replay_is_kept_for_as_long_as_the_projector_is_told(stepped, raw):
+    for days, lives_ms in ((2, pytest.approx(2 * DAY_MS, abs=60_000)), (FOR_EVER, -1)):
+        stepped.projector = await stepped.new_projector(keep_days=days)
+        table = await stepped.playing(**QUICK)
+        await go_out(stepped, table)
+        await stepped.project()
+
+        link = keys.replay((await stepped.view(table)).replay)
+        assert [raw.pttl(keys.match(table, 1)), raw.pttl(link)] == [lives_ms, lives_ms]

@@ -64,7 +64,7 @@ async def test_nothing_is_shown_by_any_route_until_a_replica_holds_it(
         await eventually(lambda: heard)
         await projecting
     assert await store.logs.standing(table, heard[0].position) is Standing.CONFIRMED
-    assert (await store.archive.get(table, 1)).cover.winner == 0
+    assert (await store.archive.get(table, 1)).winner == 0
 
 
 async def test_a_write_to_a_primary_that_is_being_replaced_is_not_confirmed(stepped, monkeypatch):

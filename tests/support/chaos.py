@@ -5,7 +5,7 @@ from typing import get_args
 
 from nertz.rules import intents, timers
 from nertz.rules.cards import new_deck
-from nertz.rules.inputs import BotPlay
+from nertz.rules.inputs import BotPlay, Dismiss, Rename
 from nertz.rules.moves import legal_moves
 from nertz.rules.presets import ALLOWED, PRESETS
 from tests.support.game import Game
@@ -96,6 +96,8 @@ def _random_business(game, chance):
         (1, lambda: game.send(who, intents.SetRules, rules, chance.choice([seat, None]))),
         (1, lambda: game.send(chance.choice([host, who]), intents.Remove, seat % 4)),
         (1, lambda: game.send(who, intents.Readmit)),
+        (1, lambda: game.judge(Rename(who, f"Seat {seat}"))),
+        (1, lambda: game.judge(Dismiss(who, for_good=seat < 3))),
         (2, lambda: game.send(who, intents.React, chance.choice(get_args(intents.Reaction)))),
     ]
     weights, actions = zip(*choices, strict=True)

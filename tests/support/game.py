@@ -22,9 +22,19 @@ def kinds(happened):
 
 
 class Game:
-    def __init__(self, preset="night-one", *, seats=4, bots=(), public=False, decks=None, **rules):
+    def __init__(
+        self,
+        preset="night-one",
+        *,
+        seats=4,
+        bots=(),
+        public=False,
+        decks=None,
+        quick=False,
+        **rules,
+    ):
         rules = read_rules({"preset": preset, "countdown_s": 0, **rules})
-        self.opening = Open(rules, seats, public, list(bots), decks or {})
+        self.opening = Open(rules, seats, public, list(bots), decks or {}, quick=quick)
         self.table = new_table("test", self.opening)
         self.view, self.ledger = self.table.view, self.table.ledger
         self.now_ms = 1_000_000

@@ -4,8 +4,9 @@ import random
 from collections import Counter
 
 from nertz.process.clock import Clock
+from nertz.projector.careers import fold_batch
 from nertz.projector.projector import Projector
-from nertz.rules.inputs import Open, Sender, Sent
+from nertz.rules.inputs import Connect, Open, Sender, Sent
 from nertz.rules.intents import Sit, Start
 from nertz.rules.presets import read_rules
 from nertz.sequencer.sequencer import Sequencer
@@ -15,6 +16,10 @@ from nertz.store.log import Entry
 from nertz.store.records import unpack
 
 FOR_EVER_MS = 3_600_000
+
+
+def sender(who):
+    return Sender(who, who.title(), who == "program", f"g.{who}")
 
 
 class HandClock(Clock):
@@ -48,8 +53,8 @@ class Stepped:
         await sequencer.start()
         return sequencer
 
-    async def new_projector(self):
-        projector = Projector(self.store, await self.lease("projector"))
+    async def new_projector(self, **options):
+        projector = Projector(self.store, await self.lease("projector"), **options)
         await projector.start()
         return projector
 
@@ -69,13 +74,24 @@ class Stepped:
 
     async def send(self, table, who, kind, *fields):
         self._ids[who] += 1
-        sender = Sender(who, who.title(), False, f"g.{who}")
-        await self.store.intents.append(table, Sent(sender, kind(*fields, id=self._ids[who])))
+        await self.store.intents.append(table, Sent(sender(who), kind(*fields, id=self._ids[who])))
+
+    async def connect(self, table, who):
+        await self.store.intents.append(table, Connect(sender(who)))
 
     async def settle(self, after_s=0):
         self.store.clock.seconds += after_s
         while await self.sequencer.step():
             pass
+
+    async def project(self):
+        await self.projector.step()
+        while (await fold_batch(self.store, await self.store.models.live_head())).results:
+            pass
+
+    async def matches_of(self, player):
+        history, _ = await self.store.careers.history(player, player)
+        return [played.summary for played in history]
 
     async def view(self, table):
         return (await self.store.logs.load(table)).table.view

@@ -1,5 +1,7 @@
 """The servers' flags. Each is also an environment variable."""
 
+import contextlib
+import math
 import re
 from ipaddress import ip_network
 from pathlib import Path
@@ -8,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from nertz.process.errors import OperatorError
-from nertz.store.ids import PARTITIONS_MAX
+from nertz.store.ids import KEEP_DAYS, PARTITIONS_MAX
 
 if TYPE_CHECKING:
     from nertz.gateway.limits import Network
@@ -66,6 +68,26 @@ Partitions = Annotated[
         metavar="N",
     ),
 ]
+ReplayDays = Annotated[
+    str, _flag("replay-days", 'How long to keep replays: days, or "forever".', metavar="DAYS")
+]
+Rebuild = Annotated[
+    bool, _flag("rebuild", "Make every read model again while the site stays up, and then exit.")
+]
+
+REPLAY_DAYS = f"{KEEP_DAYS:g}"
+REPLAY_DAYS_MAX = 36_500
+
+
+def read_replay_days(typed: str) -> float:
+    if re.fullmatch(r"for[ -]?ever", typed.strip().lower()):
+        return math.inf
+    with contextlib.suppress(ValueError):
+        if 0 < float(typed) <= REPLAY_DAYS_MAX:
+            return float(typed)
+    raise OperatorError(
+        f'--replay-days must be "forever", or above 0 and at most {REPLAY_DAYS_MAX}, not {typed!r}.'
+    )
 
 
 def read_public_url(typed: str | None) -> str | None:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from nertz.cli import flags
 from nertz.process.errors import OperatorError
-from nertz.store.ids import DEFAULT_PARTITIONS
+from nertz.store.ids import DEFAULT_PARTITIONS, KEEP_DAYS
 
 if TYPE_CHECKING:
     from nertz.store.leases import Role
@@ -30,6 +30,7 @@ def serve(
     trusted_proxies: flags.TrustedProxies = "",
     replicas: flags.Replicas = 0,
     partitions: flags.Partitions = DEFAULT_PARTITIONS,
+    replay_days: flags.ReplayDays = flags.REPLAY_DAYS,
 ) -> None:
     """Run every role in one process, on a store of its own unless one is given."""
     from nertz.cli import door, wiring
@@ -38,9 +39,12 @@ def serve(
         raise OperatorError(
             "Its own store has no replica: leave out --replicas, or pass --redis-url."
         )
+    keep_days = flags.read_replay_days(replay_days)
     front = door.open_door(host, port, lan, public_url, trusted_clients, trusted_proxies)
     with contextlib.nullcontext(redis_url) if redis_url else _own_store(data, store_binary) as url:
-        wiring.run(url, wiring.ALL_ROLES, front, replicas, partitions, owns_store=not redis_url)
+        wiring.run(
+            url, wiring.ALL_ROLES, front, replicas, partitions, keep_days, owns_store=not redis_url
+        )
 
 
 def gateway(
@@ -77,9 +81,19 @@ def projector(
     host: flags.Host = LOOPBACK,
     port: flags.HealthPort = None,
     replicas: flags.Replicas = 0,
+    replay_days: flags.ReplayDays = flags.REPLAY_DAYS,
+    rebuild: flags.Rebuild = False,
+    data: flags.Data = None,
 ) -> None:
-    """Keep the lobby, the replays and the results."""
-    _run_role("projector", redis_url, host, port, replicas)
+    """Keep the lobby, replays, profiles and ratings."""
+    if rebuild:
+        from nertz.cli import rebuilding
+
+        with _store_to_visit(redis_url, data) as url:
+            rebuilding.run(url, replicas)
+    else:
+        keep_days = flags.read_replay_days(replay_days)
+        _run_role("projector", redis_url, host, port, replicas, keep_days=keep_days)
 
 
 def bots(
@@ -99,18 +113,29 @@ def _run_role(
     port: int | None,
     replicas: int,
     partitions: int = 1,
+    keep_days: float = KEEP_DAYS,
 ) -> None:
     from nertz.cli import door, wiring
 
     url, front = _required(redis_url), None if port is None else door.open_door(host, port)
-    wiring.run(url, [role], front, replicas, partitions)
+    wiring.run(url, [role], front, replicas, partitions, keep_days)
 
 
 def _own_store(data: Path | None, binary: Path | None) -> contextlib.AbstractContextManager[str]:
     from nertz.embedded import default_data, local_store
 
     folder = data.expanduser() if data else default_data()
-    return local_store(folder, binary=binary, say=lambda news: print(news, file=sys.stderr))
+    return local_store(folder, binary=binary, say=_say)
+
+
+def _store_to_visit(url: str | None, data: Path | None) -> contextlib.AbstractContextManager[str]:
+    from nertz.embedded import default_data, visited_store
+
+    return contextlib.nullcontext(url) if url else visited_store(data or default_data(), say=_say)
+
+
+def _say(news: str) -> None:
+    print(news, file=sys.stderr)
 
 
 def _required(redis_url: str | None) -> str:

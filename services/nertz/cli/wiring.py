@@ -2,8 +2,7 @@
 
 import contextlib
 import random
-from collections.abc import AsyncIterator, Callable, Coroutine, Sequence
-from typing import Any
+from collections.abc import AsyncIterator, Sequence
 
 import uvloop
 
@@ -14,21 +13,16 @@ from nertz.gateway.parts import Parts
 from nertz.gateway.server import serving
 from nertz.process.logs import start_logging
 from nertz.process.tasks import in_background, persist, stop_on_signals
-from nertz.projector.projector import Projector
+from nertz.projector.role import project
 from nertz.sequencer.sequencer import Sequencer
 from nertz.store.errors import StoreError
-from nertz.store.leases import Lease, Role
+from nertz.store.ids import KEEP_DAYS
+from nertz.store.leases import Role
 from nertz.store.opening import open_store
-from nertz.store.runner import LeaseRunner
+from nertz.store.runner import LeaseRunner, Work
 from nertz.store.site import Store
 
 ALL_ROLES: list[Role] = ["gateway", "sequencer", "projector", "bots"]
-
-_WORKERS: dict[Role, Callable[[Store, Lease], Coroutine[Any, Any, None]]] = {
-    "sequencer": lambda store, lease: Sequencer(store, lease, random.SystemRandom()).run(),
-    "projector": lambda store, lease: Projector(store, lease).run(),
-    "bots": lambda store, lease: House(store, lease, random.Random()).run(),
-}
 
 
 def run(
@@ -37,6 +31,7 @@ def run(
     door: Door | None,
     replicas: int,
     partitions: int = 1,
+    keep_days: float = KEEP_DAYS,
     *,
     owns_store: bool = False,
 ) -> None:
@@ -46,7 +41,7 @@ def run(
                 with contextlib.suppress(StoreError):
                     await store.leases.forget_all()
             stop = stop_on_signals()
-            async with running(store, roles, door):
+            async with running(store, roles, door, keep_days):
                 is_site = "gateway" in roles
                 print(door.directions() if door and is_site else f"Running: {roles[0]}", flush=True)
                 await stop.wait()
@@ -56,7 +51,15 @@ def run(
 
 
 @contextlib.asynccontextmanager
-async def running(store: Store, roles: Sequence[Role], door: Door | None) -> AsyncIterator[None]:
+async def running(
+    store: Store, roles: Sequence[Role], door: Door | None, keep_days: float = KEEP_DAYS
+) -> AsyncIterator[None]:
+    work: dict[Role, Work] = {
+        "sequencer": lambda lease: Sequencer(store, lease, random.SystemRandom()).run(),
+        "projector": lambda lease: project(store, lease, keep_days),
+        "bots": lambda lease: House(store, lease, random.Random()).run(),
+    }
+    runners = [LeaseRunner(store.leases, role, work[role]) for role in roles if role in work]
     async with contextlib.AsyncExitStack() as stack:
         if door and "gateway" in roles:
             parts = Parts(store, door.links, door.trusted_clients)
@@ -66,11 +69,5 @@ async def running(store: Store, roles: Sequence[Role], door: Door | None) -> Asy
         elif door:
             await stack.enter_async_context(serving(health_app(store), door.listener))
         # Last in and so first out: a handover does not wait for the port to close.
-        async with in_background(
-            *(persist(_runner(store, role).run) for role in roles if role in _WORKERS)
-        ):
+        async with in_background(*(persist(runner.run) for runner in runners)):
             yield
-
-
-def _runner(store: Store, role: Role) -> LeaseRunner:
-    return LeaseRunner(store.leases, role, lambda lease: _WORKERS[role](store, lease))

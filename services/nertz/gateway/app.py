@@ -6,10 +6,11 @@ from collections.abc import AsyncIterator, Sequence
 
 from fastapi import FastAPI
 
-from nertz.gateway.api import guests, health, players, problems, replays, tables
+from nertz.gateway.api import guests, health, me, players, problems, replays, studies, tables
 from nertz.gateway.front import Front
 from nertz.gateway.limits import Network
-from nertz.gateway.pages import assets, home, rules, table
+from nertz.gateway.pages import assets, home, lobby, replay, rules, table
+from nertz.gateway.pages import players as profiles
 from nertz.gateway.parts import Parts
 from nertz.gateway.server import serving
 from nertz.gateway.socket import route as sockets
@@ -25,7 +26,8 @@ async def serving_gateway(
     app = health_app(parts.store)
     app.state.parts = parts
     app.add_middleware(Front, parts)
-    for resource in (guests, tables, replays, players, sockets, home, rules, table, assets):
+    api = (guests, me, tables, replays, studies, players, sockets)
+    for resource in (*api, home, rules, table, lobby, profiles, replay, assets):
         app.include_router(resource.router)
 
     await parts.pulse.beat()

@@ -38,14 +38,20 @@ INTENTS_OF_A_PLAYER = Rate("intents of yours", burst=120, per_s=60)
 GUESTS = Rate("new players from your address", burst=300, per_s=1 / 5)
 TABLES = Rate("new tables from your address", burst=120, per_s=1 / 20)
 TABLES_OF_A_PLAYER = Rate("new tables of yours", burst=40, per_s=1 / 60)
+CHANGES_OF_A_PLAYER = Rate("changes to your name and devices", burst=20, per_s=1 / 10)
 MISSES = Rate("links to tables that do not exist", burst=60, per_s=1 / 2)
 HELLOS_OF_A_PLAYER = Rate("new sockets of yours", burst=120, per_s=2)
 FRAMES = Rate("frames", burst=120, per_s=60)
 FLOOD_FRAMES = Rate("frames", burst=1000, per_s=120)
+UPLOADED_BYTES = Rate("bytes of files from your address", burst=128 * 2**20, per_s=2**20)
 FLOOD_BYTES = Rate("bytes", burst=96 * 1024, per_s=24 * 1024)
 
 SOCKETS = Count("sockets from your address", 500)
 SOCKETS_OF_A_PLAYER = Count("sockets of yours", 20)
+UPLOADS = Count("files from your address", 8)
+ALL_UPLOADS = Count("files at this gateway", 24)
+QUICK_STUDIES = Count("replays being read for your address", 8)
+SLOW_STUDIES = Count("deals being played again for your address", 4)
 WATCHERS = Count("spectators at this table", 1000)
 WATCHERS_WITH_A_NAME = Count("spectators at this table", 100)
 """Counted apart, so that a crowd keeps nobody from sitting down."""
@@ -121,8 +127,8 @@ class Allowance(NamedTuple):
     def has(self, rate: Rate) -> bool:
         return self.is_trusted or self.limits.bucket(rate, self.address).has()
 
-    def spend(self, rate: Rate, whose: str | None = None) -> None:
-        if not self.is_trusted and not self.limits.bucket(rate, whose or self.address).take():
+    def spend(self, rate: Rate, whose: str | None = None, amount: int = 1) -> None:
+        if not self.is_trusted and not self.limits.bucket(rate, whose or self.address).take(amount):
             raise LimitError(rate)
 
     @contextlib.asynccontextmanager

@@ -6,6 +6,7 @@ from ipaddress import ip_address, ip_network
 from typing import NamedTuple
 
 import ifaddr
+import segno
 from starlette.requests import HTTPConnection
 
 _HOST = re.compile(r"(?P<name>[a-z0-9._-]+|\[[0-9a-f:.]+\])(:[0-9]{1,5})?")
@@ -45,6 +46,11 @@ class Links(NamedTuple):
 
     def table(self, request: HTTPConnection, table: str) -> str:
         return f"{self.origin(request).url}/t/{table}"
+
+
+def qr_code(url: str) -> segno.QRCode:
+    # A fixed mask: trying all eight is most of the work.
+    return segno.make_qr(url, error="m", mask=2)
 
 
 def asked_origin(request: HTTPConnection) -> Origin:

@@ -3,17 +3,22 @@
 import asyncio
 import logging
 
+from nertz.analysis.figures import figures_of
+from nertz.analysis.timing import play_times
+from nertz.projector.listing import list_table
+from nertz.projector.summary import summary_of
 from nertz.rules.events import HandEnded, MatchEnded
-from nertz.rules.view import View
-from nertz.store.archive import Cover, PackedHand
+from nertz.store.archive import Shelved
 from nertz.store.errors import StoreError
+from nertz.store.ids import KEEP_DAYS
 from nertz.store.leases import Lease
-from nertz.store.lobby import Listing
+from nertz.store.lobby import Age
 from nertz.store.log import Standing
 from nertz.store.milestones import Marked, Milestone, SetAside
+from nertz.store.packing import PackedHand
 from nertz.store.records import FormatError, unpack
-from nertz.store.results import Summary
 from nertz.store.site import Store
+from nertz.store.tallies import Tally
 
 BLOCK_MS = 2000
 CONFIRM_POLL_S = 0.01
@@ -22,7 +27,8 @@ log = logging.getLogger(__name__)
 
 
 class Projector:
-    def __init__(self, store: Store, lease: Lease) -> None:
+    def __init__(self, store: Store, lease: Lease, keep_days: float = KEEP_DAYS) -> None:
+        self._keep_days = keep_days
         self._store = store
         self._milestones = store.milestones(lease)
 
@@ -33,13 +39,14 @@ class Projector:
 
     async def start(self) -> None:
         await self._milestones.resume()
+        await self._store.archive.publish_keep_days(self._keep_days)
 
     async def step(self, block_ms: int = 0) -> None:
-        for _, record in await self._milestones.read(block_ms):
+        for at_ms, record in await self._milestones.read(block_ms):
             try:
                 marked = unpack(record, Marked).what
                 if isinstance(marked, SetAside):
-                    await self._store.lobby.remove(marked.table)
+                    await self._store.lobby.put(marked.table, Age(at_ms + 1, 0), None)
                 elif await self._stands(marked):
                     await self._project(marked)
             except (StoreError, FormatError):
@@ -63,46 +70,28 @@ class Projector:
         hand_end = next((e for e in milestone.entry.events if isinstance(e, HandEnded)), None)
         match_end = next((e for e in milestone.entry.events if isinstance(e, MatchEnded)), None)
         if hand_end or match_end:
-            hand = await self._pack(milestone, hand_end) if hand_end else None
-            cover = Cover(view.rules, match_end.winner if match_end else None)
-            await self._store.archive.put(view.table, view.match, cover, hand)
+            hand = await self._read_hand(milestone, hand_end) if hand_end else None
+            where = Shelved(view.table, view.match, view.hand)
+            winner = match_end.winner if match_end else None
+            await self._store.archive.put(where, view.rules, winner, hand, self._keep_days)
         if match_end:
-            await self._store.results.add(_summary(milestone, match_end))
+            tallies = await self._store.tallies.of(view.table, view.match)
+            await self._store.results.add(summary_of(milestone, match_end, tallies))
+            self._milestones.drop_tallies(view.table, view.match)
 
-        if view.public and view.closed:
-            await self._store.lobby.remove(view.table)
-        elif view.public:
-            await self._store.lobby.put(_listing(view))
-
+        await list_table(self._store.lobby, view, milestone.ledger)
         if view.closed:
             self._milestones.drop_later(view.table)
         elif milestone.is_checkpoint and milestone.entry.events[0].seq > 1:
             now_ms = self._store.clock.now_ms()
             self._milestones.trim_later(view.table, milestone.entry.events[-1].seq, now_ms)
 
-    async def _pack(self, milestone: Milestone, end: HandEnded) -> PackedHand:
-        view = milestone.view
-        decks, events = await self._store.logs.hand(view.table, milestone.dealt_seq, end.seq)
-        return PackedHand(view.hand, milestone.dealt_to, decks, events)
-
-
-def _summary(milestone: Milestone, end: MatchEnded) -> Summary:
-    view = milestone.view
-    return Summary(
-        table=view.table,
-        match=view.match,
-        rules=view.rules,
-        public=view.public,
-        fixed_decks=view.fixed_decks,
-        ended_at_ms=end.at_ms,
-        hands=view.hand if view.result else view.hand - 1,
-        winner=end.winner,
-        totals=end.totals,
-        entrants=milestone.entrants,
-    )
-
-
-def _listing(view: View) -> Listing:
-    people = [seat.name for seat in view.people().values()]
-    bots = len(view.taken()) - len(people)
-    return Listing(view.table, view.rules.preset, view.phase, len(view.seats), people, bots)
+    async def _read_hand(self, milestone: Milestone, end: HandEnded) -> tuple[str, PackedHand]:
+        """Notes its figures too."""
+        view, ledger = milestone.view, milestone.ledger
+        assert view.replay
+        decks, events = await self._store.logs.hand(view.table, ledger.dealt_seq, end.seq)
+        figures = figures_of(ledger.dealt_to, events)
+        tally = Tally(view.hand, view.replay, figures, play_times(events)[-1])
+        await self._store.tallies.add(view.table, view.match, tally)
+        return view.replay, PackedHand(view.hand, ledger.dealt_to, decks, events)

@@ -5,6 +5,7 @@ import random
 from nertz.rules import events, timers
 from nertz.rules.judge import Cause, judge
 from nertz.rules.table import Table
+from nertz.store.ids import new_replay_id
 from nertz.store.log import Entry, Loaded
 from nertz.store.milestones import Milestone
 from nertz.store.partition import Needs, Partition
@@ -15,9 +16,13 @@ _CHECKPOINTS = (events.Opened, events.HandEnded, events.MatchEnded, events.Close
 _LOBBY_NEWS = (
     events.Seated,
     events.Left,
+    events.Renamed,
+    events.Away,
+    events.Back,
     events.Dealt,
     events.Started,
     events.Paused,
+    events.Resuming,
     events.Resumed,
 )
 
@@ -44,7 +49,7 @@ class HeldTable:
         return [seat.socket for seat in self.table.ledger.seats if seat.socket]
 
     def judge(self, cause: Cause, at_ms: int) -> None:
-        happened, decks = judge(self.table, cause, at_ms, self._chance.shuffle)
+        happened, decks = judge(self.table, cause, at_ms, self._chance.shuffle, new_replay_id)
         if not happened:
             return
         view, ledger = self.table.view, self.table.ledger
@@ -55,16 +60,7 @@ class HeldTable:
         is_checkpoint = _is_checkpoint(self.table, entry)
         self._partition.append(view.table, entry, decks, self.table if is_checkpoint else None)
         if is_checkpoint or (view.public and any(isinstance(e, _LOBBY_NEWS) for e in happened)):
-            self._partition.mark(
-                Milestone(
-                    entry,
-                    view,
-                    is_checkpoint,
-                    ledger.dealt_seq,
-                    ledger.dealt_to,
-                    ledger.entrants,
-                )
-            )
+            self._partition.mark(Milestone(entry, view, ledger, is_checkpoint))
         self._partition.change_needs(view.table, self._stored_needs, needs)
         self._position, self.needs, self._stored_needs = entry.position, needs, needs
 

@@ -1,14 +1,15 @@
 """The store that `nertz serve` runs when it is given no URL."""
 
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
 from pathlib import Path
 
-from nertz.embedded.address import socket_path, url_of
+from nertz.embedded.address import running_url, socket_path, url_of
 from nertz.embedded.finding import find_program
-from nertz.embedded.folder import locked_folder, unusable
+from nertz.embedded.folder import FOLDER_NAME, locked_folder, unusable
 from nertz.embedded.keeper import kept_running
 from nertz.embedded.server import Server
+from nertz.process.errors import OperatorError
 
 
 @contextmanager
@@ -33,3 +34,12 @@ def local_store(
         except OSError as error:
             raise unusable(data, error) from error
         yield url_of(socket)
+
+
+def visited_store(data: Path, *, say: Callable[[str], None]) -> AbstractContextManager[str]:
+    """The store of a site that exists: its running server, or else one started for the visit."""
+    folder = data.expanduser().resolve() / FOLDER_NAME
+    if not folder.is_dir():
+        raise OperatorError(f"There is no site in {data}: pass its --data folder, or --redis-url.")
+    url = running_url(folder)
+    return nullcontext(url) if url else local_store(data, say=say)

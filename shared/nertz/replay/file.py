@@ -1,7 +1,7 @@
 """The replay file, as we write it."""
 
 import msgspec
-from msgspec import Struct
+from msgspec import UNSET, Struct, UnsetType
 
 from nertz.rules.cards import Decks
 from nertz.rules.events import Event
@@ -11,11 +11,13 @@ from nertz.rules.presets import Rules
 FORMAT = 1
 
 
-class Player(Struct):
+class Player(Struct, omit_defaults=True):
     player: str | None
     name: str
     bot: bool
     level: Level | None
+    away: bool = False
+    """Whether a bot stood in for them at the deal. Only a completed file says."""
 
 
 class Hand(Struct):
@@ -31,6 +33,8 @@ class Replay(Struct, kw_only=True):
     rules: Rules
     winner: int | None
     hands: list[Hand]
+    replays: list[str] | UnsetType = UNSET
+    """In a file of one stored hand, the ids of all its match's hands."""
 
     def to_json(self) -> bytes:
         return msgspec.json.encode(self)

@@ -43,6 +43,10 @@ class Left(SeatEvent, tag="left"):
     pass
 
 
+class Renamed(SeatEvent, tag="renamed"):
+    name: str
+
+
 class Readied(SeatEvent, tag="readied"):
     pass
 
@@ -99,6 +103,8 @@ class Dealt(BaseEvent, tag="dealt"):
     hand: int
     starts_at_ms: int
     seats: dict[int, FaceUp]
+    replay: str | None = None
+    """The id by which this hand can be seen once it has ended. A simulation draws none."""
 
 
 class Started(BaseEvent, tag="started"):
@@ -165,6 +171,7 @@ Event = (
     | Closed
     | Seated
     | Left
+    | Renamed
     | Readied
     | Connected
     | Disconnected

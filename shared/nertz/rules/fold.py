@@ -27,6 +27,8 @@ def fold(view: View, event: events.Event) -> None:
             _end_hand(view, event)
         case events.MatchEnded():
             _end_match(view, event)
+        case events.Renamed():
+            view.seat(event.seat).name = event.name
         case events.Readied():
             view.seat(event.seat).ready = True
         case events.Connected():
@@ -98,7 +100,7 @@ def _unstick(view: View, stalls: int) -> None:
 
 def _deal(view: View, event: events.Dealt) -> None:
     view.phase, view.starts_at_ms = "countdown", event.starts_at_ms
-    view.match, view.hand = event.match, event.hand
+    view.match, view.hand, view.replay = event.match, event.hand, event.replay
     view.centre, view.result, view.winner = [], None, None
     _unstick(view, stalls=0)
     for number, face_up in event.seats.items():

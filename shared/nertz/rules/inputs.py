@@ -32,8 +32,11 @@ class Open(Struct, tag=True, frozen=True):
     rules: Rules
     seats: int
     public: bool = False
-    bots: list[Level] = []
+    bots: list[Level | None] = []
+    """Who takes the last seats. None leaves one free."""
     decks: Decks = {}
+    original: dict[int, int] = {}
+    quick: bool = False
 
 
 class Connect(Struct, tag=True, frozen=True):
@@ -59,4 +62,16 @@ class BotPlay(Struct, tag=True, frozen=True):
     play: Play
 
 
-Input = Open | Connect | Disconnect | Sent | BotPlay
+class Rename(Struct, tag=True, frozen=True):
+    player: str
+    name: str
+
+
+class Dismiss(Struct, tag=True, frozen=True):
+    """Drops a player's socket, so that its token is checked again; for good, their seat too."""
+
+    player: str
+    for_good: bool = False
+
+
+Input = Open | Connect | Disconnect | Sent | BotPlay | Rename | Dismiss

@@ -6,8 +6,8 @@ from typing import NamedTuple
 from nertz.rules import hand, house_rules, intents, match, pauses, reactions, seating, timers
 from nertz.rules.cards import Decks
 from nertz.rules.events import Back, Disconnected, Event, HandEnded, Opened
-from nertz.rules.inputs import BotPlay, Connect, Disconnect, Input, Open, Sent
-from nertz.rules.match import Dealer, Shuffle
+from nertz.rules.inputs import BotPlay, Connect, Disconnect, Dismiss, Input, Open, Rename, Sent
+from nertz.rules.match import Dealer, DrawId, Shuffle
 from nertz.rules.refusals import refuse
 from nertz.rules.table import Table, apply
 
@@ -26,12 +26,14 @@ class Judgement(NamedTuple):
     """The secret of the deal among the events, if there is one."""
 
 
-def judge(table: Table, cause: Cause, at_ms: int, shuffle: Shuffle) -> Judgement:
+def judge(
+    table: Table, cause: Cause, at_ms: int, shuffle: Shuffle, draw_id: DrawId | None = None
+) -> Judgement:
     """Decides what an input leads to, and applies those events to the table."""
     at_ms = max(at_ms, table.ledger.at_ms)
     if isinstance(cause, timers.Wait) and cause.kind == "countdown":
         at_ms = max(at_ms, table.view.starts_at_ms or 0)
-    dealer = Dealer(shuffle, at_ms)
+    dealer = Dealer(shuffle, at_ms, draw_id)
     events: list[Event] = []
 
     def enact(decided: Iterator[Event]) -> None:
@@ -72,7 +74,12 @@ def _decide(table: Table, cause: Cause, at_ms: int, dealer: Dealer) -> Iterator[
         case Open() if ledger.seq == 0:
             yield Opened()
             for number, level in enumerate(cause.bots, start=cause.seats - len(cause.bots)):
-                yield seating.seat_bot(number, level)
+                if level:
+                    yield seating.seat_bot(number, level)
+        case Rename():
+            yield from seating.rename(view, cause)
+        case Dismiss():
+            yield from seating.dismiss(view, cause)
         case timers.Wait() | timers.Deadline():
             yield from timers.expire(table, cause)
         case Deal():

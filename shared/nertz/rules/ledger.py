@@ -7,7 +7,7 @@ from nertz.rules.cards import Card
 from nertz.rules.intents import Level
 from nertz.rules.moves import is_progress
 from nertz.rules.presets import Rules
-from nertz.rules.view import View
+from nertz.rules.view import Seat, View
 
 RACE_MS = 2000
 """For this long after a card lands, the same card from another seat has been beaten by it."""
@@ -33,6 +33,19 @@ class Sitter(Struct):
 
     player: str | None
     level: Level | None
+    away: bool = False
+
+
+class Entrant(Struct, array_like=True):
+    """A player who has held cards in a match."""
+
+    seat: int
+    bot: bool
+    is_starter: bool
+    """Whether they were dealt into its first hand."""
+    gone_seq: int = 0
+    """Since when a bot has played for them; 0 while they play."""
+    has_left: bool = False
 
 
 class SeatNotes(Struct):
@@ -54,8 +67,7 @@ class Ledger(Struct):
     """Whether two people have ever sat here."""
     used_ms: int = 0
     away_ms: int = 0
-    entrants: dict[str, int] = {}
-    """The seat of each player who has held cards in this match."""
+    entrants: dict[str, Entrant] = {}
     match_rules: Rules | None = None
     """Those of the last match to be dealt. The view's may have changed since it ended."""
     first_dealt_seq: int = 0
@@ -84,6 +96,8 @@ def note(ledger: Ledger, view: View, event: events.Event) -> None:
         ledger.seats += [SeatNotes() for _ in range(len(ledger.seats), event.seats)]
     _note_play(ledger, view, event)
     _note_presence(ledger, view, event)
+    if isinstance(event, events.Seated | events.Away | events.Back) and view.in_match:
+        _note_absences(ledger, view.seat(event.seat), event.seat)
 
 
 def _note_intent(ledger: Ledger, view: View, player: str, intent_id: int) -> None:
@@ -124,17 +138,29 @@ def _note_deal(ledger: Ledger, view: View) -> None:
     _start_afresh(ledger)
     ledger.dealt_seq, ledger.started = ledger.seq, False
     ledger.stall_timer, ledger.recent = False, []
-    ledger.dealt_to = {n: Sitter(seat.player, seat.level) for n, seat in view.taken().items()}
+    ledger.dealt_to = {
+        n: Sitter(seat.player, seat.level, seat.away) for n, seat in view.taken().items()
+    }
     if view.hand == 1:
         ledger.entrants, ledger.first_dealt_seq = {}, ledger.seq
         ledger.match_rules = view.rules
     for number, seat in view.taken().items():
-        _note_entrant(ledger, seat.player, number)
+        _note_entrant(ledger, seat, number, is_starter=view.hand == 1)
 
 
-def _note_entrant(ledger: Ledger, player: str | None, seat: int) -> None:
-    if player and len(ledger.entrants) < VISITORS_MAX:
-        ledger.entrants[player] = seat
+def _note_entrant(ledger: Ledger, seat: Seat, number: int, *, is_starter: bool) -> None:
+    if seat.player in ledger.entrants:
+        ledger.entrants[seat.player].seat = number
+    elif seat.player and len(ledger.entrants) < VISITORS_MAX:
+        ledger.entrants[seat.player] = Entrant(number, seat.bot, is_starter)
+
+
+def _note_absences(ledger: Ledger, seat: Seat, number: int) -> None:
+    for player, entrant in ledger.entrants.items():
+        if entrant.seat == number:
+            entrant.has_left = seat.leaving or player != seat.player
+            is_gone = entrant.has_left or seat.away
+            entrant.gone_seq = (entrant.gone_seq or ledger.seq) if is_gone else 0
 
 
 def _note_progress(ledger: Ledger, event: events.Moved) -> None:
@@ -162,7 +188,7 @@ def _note_presence(ledger: Ledger, view: View, event: events.Event) -> None:
             ledger.first_player = ledger.first_player or player
             ledger.shared |= player != ledger.first_player
             if view.in_hand:
-                _note_entrant(ledger, player, event.seat)
+                _note_entrant(ledger, view.seat(event.seat), event.seat, is_starter=False)
         case events.Connected():
             notes = ledger.seats[event.seat]
             notes.socket, notes.active_seq, ledger.used_ms = event.socket, event.seq, event.at_ms

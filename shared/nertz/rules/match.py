@@ -17,13 +17,17 @@ EVENTS_MAX = 250_000
 Shuffle = Callable[[list[Card]], None]
 """Puts a list in random order, in place."""
 
+DrawId = Callable[[int], str]
+"""Gives the id of the replay of a hand that is dealt at that time."""
+
 
 class Dealer:
     """Deals for one judgement, and keeps the decks so that the log can record them."""
 
-    def __init__(self, shuffle: Shuffle, at_ms: int) -> None:
+    def __init__(self, shuffle: Shuffle, at_ms: int, draw_id: DrawId | None = None) -> None:
         self._shuffle = shuffle
         self._at_ms = at_ms
+        self._draw_id = draw_id
         self.decks: Decks | None = None
 
     def deal(self, table: Table) -> Dealt:
@@ -37,6 +41,7 @@ class Dealer:
             hand=view.hand + 1 if view.in_match else 1,
             starts_at_ms=self._at_ms + 1000 * view.rules.countdown_s,
             seats={seat: lay_out(view.rules, seat, deck)[1] for seat, deck in self.decks.items()},
+            replay=self._draw_id(self._at_ms) if self._draw_id else None,
         )
 
     def _shuffled(self, top_rank: int) -> list[Card]:

@@ -36,6 +36,10 @@ class Rules(Struct, frozen=True):
         """The numbers of seats at which this game is played."""
         return PRESETS[self.preset].players
 
+    @property
+    def is_standard(self) -> bool:
+        return self == PRESETS[self.preset].rules
+
     def pile_size_of(self, seat: int) -> int:
         return self.pile_sizes.get(seat, self.pile_size)
 

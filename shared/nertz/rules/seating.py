@@ -6,14 +6,16 @@ from nertz.rules.events import (
     Away,
     Back,
     Connected,
+    Disconnected,
     Event,
     Left,
     Readmitted,
     Refused,
     Removed,
+    Renamed,
     Seated,
 )
-from nertz.rules.inputs import Sender
+from nertz.rules.inputs import Dismiss, Rename, Sender
 from nertz.rules.intents import Level
 from nertz.rules.refusals import refuse
 from nertz.rules.table import Table
@@ -21,14 +23,16 @@ from nertz.rules.view import View
 
 BOT_NAMES = ("Acorn", "Biscuit", "Clover", "Domino", "Ember", "Fig", "Ginger", "Hazel")
 
+QUICK_BOTS: tuple[Level, ...] = ("easy", "medium")
+"""One person at a quick table gets them all, and each other person stands in for one."""
+
 
 def seat_for(view: View, player: str, wanted: int | None) -> int | Refused:
     """The seat that a `sit` by someone with none would take now, or why it would fail."""
     if player in view.removed:
         return refuse("removed")
-    for number, seat in view.people().items():
-        if seat.player == player:
-            return number  # They left in mid-match, and it was kept for them.
+    if (kept := view.seat_held_by(player)) is not None:
+        return kept
 
     if wanted is None:
         free = [number for number, seat in enumerate(view.seats) if seat is None]
@@ -66,6 +70,21 @@ def leave(view: View, seat: int) -> Event:
     return Away(seat, leaving=True) if view.in_match else Left(seat)
 
 
+def rename(view: View, asked: Rename) -> Iterator[Event]:
+    seat = view.seat_held_by(asked.player)
+    if seat is not None and view.seat(seat).name != asked.name:
+        yield Renamed(seat, asked.name)
+
+
+def dismiss(view: View, asked: Dismiss) -> Iterator[Event]:
+    if (seat := view.seat_of(asked.player)) is None:
+        return
+    if view.seat(seat).connected:
+        yield Disconnected(seat)
+    if asked.for_good:
+        yield leave(view, seat)
+
+
 def remove(view: View, seat: int, unwanted: int) -> Iterator[Event]:
     holder = view.taken().get(unwanted)
     if seat != view.host:
@@ -92,6 +111,17 @@ def add_bot(view: View, seat: int, level: Level) -> Event:
     if view.in_hand:
         return refuse("hand_in_progress", seat)
     return seat_bot(free[-1], level) if free else refuse("table_full", seat)
+
+
+def bots_wanted(view: View) -> tuple[Level, ...]:
+    is_waiting = view.quick and not view.in_match and view.has_company()
+    return QUICK_BOTS[len(view.taken()) - 1 :] if is_waiting else ()
+
+
+def bring_bots(view: View) -> Iterator[Event]:
+    free = [number for number, holder in enumerate(view.seats) if holder is None]
+    for level in bots_wanted(view):
+        yield seat_bot(free.pop(), level)
 
 
 def free_seat(view: View, seat: int, unwanted: int) -> Event:

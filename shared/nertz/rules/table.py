@@ -27,6 +27,8 @@ def new_table(table_id: str, opening: Open) -> Table:
         seats=[None] * opening.seats,
         public=opening.public,
         fixed_decks=bool(opening.decks),
+        original=opening.original,
+        quick=opening.quick,
     )
     return Table(view, Ledger([SeatNotes() for _ in view.seats]), opening.decks)
 

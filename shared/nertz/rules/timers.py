@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
-from nertz.rules import hand, match, pauses
+from nertz.rules import hand, match, pauses, seating
 from nertz.rules.events import Away, Closed, Event
 from nertz.rules.presets import Rules
 from nertz.rules.table import Table
@@ -15,6 +15,7 @@ DAY_MS = 24 * 60 * MINUTE_MS
 
 IDLE_MS = 60 * SECOND_MS
 UNREADY_MS = 20 * SECOND_MS
+BOTS_MS = 4 * SECOND_MS
 ABANDON_PUBLIC_MS = 10 * MINUTE_MS
 ABANDON_PRIVATE_MS = 7 * DAY_MS
 CLOSE_PUBLIC_MS = 10 * MINUTE_MS
@@ -28,7 +29,7 @@ class Wait(NamedTuple):
     A new sequencer starts it afresh, so the server's downtime is never the players' time.
     """
 
-    kind: Literal["countdown", "stall", "away", "idle", "unready"]
+    kind: Literal["countdown", "stall", "away", "idle", "unready", "bots"]
     length_ms: int
     seat: int = 0
     since_seq: int = 0
@@ -62,6 +63,8 @@ def expire(table: Table, timer: Timer) -> Iterator[Event]:
             yield pauses.end_countdown(table)
         case Wait(kind="stall"):
             yield hand.stall(table)
+        case Wait(kind="bots"):
+            yield from seating.bring_bots(table.view)
         case Wait():
             yield Away(timer.seat)
         case Deadline():
@@ -86,6 +89,8 @@ def _waits(table: Table) -> Iterator[Wait]:
             yield Wait("away", rules.away_s * SECOND_MS, number)
     for number in _holding_up_the_deal(view):
         yield Wait("unready", UNREADY_MS, number)
+    if seating.bots_wanted(view):
+        yield Wait("bots", BOTS_MS)
 
 
 def _waits_of_play(table: Table) -> Iterator[Wait]:
@@ -107,7 +112,7 @@ def _holding_up_the_deal(view: View) -> list[int]:
 
 def _deadlines(table: Table) -> Iterator[Deadline]:
     view, ledger = table.view, table.ledger
-    if any(seat and seat.is_present for seat in view.seats):
+    if view.has_company():
         return
     if view.in_match and view.people():
         abandon_ms = ABANDON_PUBLIC_MS if view.public else ABANDON_PRIVATE_MS

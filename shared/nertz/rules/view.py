@@ -72,10 +72,15 @@ class View(Struct):
     seats: list[Seat | None]
     public: bool = False
     fixed_decks: bool = False
+    original: dict[int, int] = {}
+    """What each seat scored when these decks were first played."""
+    quick: bool = False
+    """Whether quick play opened this table, which then brings its own bots."""
     closed: bool = False
     phase: Phase = "waiting"
     match: int = 0
     hand: int = 0
+    replay: str | None = None
     starts_at_ms: int | None = None
     paused_by: int | None = None
     host: int | None = None
@@ -106,6 +111,17 @@ class View(Struct):
 
     def people(self) -> dict[int, Seat]:
         return {number: seat for number, seat in enumerate(self.seats) if seat and seat.is_person}
+
+    def room(self) -> int:
+        """How many more people could sit: in free seats, or in bots'."""
+        return len(self.seats) - len(self.people())
+
+    def has_company(self) -> bool:
+        return any(seat and seat.is_present for seat in self.seats)
+
+    def seat_held_by(self, player: str) -> int | None:
+        """A player's seat, even if they have left it to a bot until the match ends."""
+        return next((n for n, seat in self.people().items() if seat.player == player), None)
 
     def seat_of(self, player: str) -> int | None:
         """Where a player sits. One who has left in mid-match sits nowhere."""

@@ -1,62 +1,106 @@
 """Finished hands, packed and kept by match. They hold players' ids; names are joined on reading."""
 
-import zlib
+import asyncio
+import math
 from typing import NamedTuple
 
-from msgspec import Struct
-
-from nertz.rules.cards import Decks
-from nertz.rules.events import Event
-from nertz.rules.ledger import Sitter
 from nertz.rules.presets import Rules
 from nertz.store import keys
 from nertz.store.connection import Connection, Script
+from nertz.store.ids import DAY_MS, KEEP_DAYS, day_of
 from nertz.store.nodes import Word, as_dict
+from nertz.store.packing import PackedHand, pack_hand, unpack_hand
 from nertz.store.records import pack, unpack
 
-KEEP_DAYS = 30
+FOR_EVER = math.inf
 
-_ADD_TO_REPLAY = Script("add_to_replay")
-_COVER = b"cover"
-
-
-class Cover(Struct):
-    rules: Rules
-    winner: int | None
+_ADD_TO_MATCH = Script("add_to_match")
 
 
-class PackedHand(Struct):
-    number: int
-    seats: dict[int, Sitter]
-    decks: Decks
-    events: list[Event]
+class Shelved(NamedTuple):
+    """Where a hand lies."""
+
+    table: str
+    match: int
+    hand: int
 
 
 class ArchivedMatch(NamedTuple):
-    cover: Cover
+    rules: Rules
+    winner: int | None
     hands: list[PackedHand]
+
+
+class ArchivedHand(NamedTuple):
+    rules: Rules
+    hand: PackedHand
+    replays: list[str]
+    """Those of its match, in order."""
 
 
 class Archive:
     def __init__(self, connection: Connection) -> None:
         self._connection = connection
 
-    async def put(self, table: str, match: int, cover: Cover, hand: PackedHand | None) -> None:
-        """Both in one step, so that nobody reads a winning hand without its winner."""
-        fields: list[Word] = [_COVER, pack(cover)]
+    async def put(
+        self,
+        where: Shelved,
+        rules: Rules,
+        winner: int | None,
+        hand: tuple[str, PackedHand] | None,
+        keep_days: float,
+    ) -> None:
+        """Adds a hand with its replay's id, or the winner, or both in one step.
+
+        No field is ever written with two values, so a projector that wakes late undoes nothing.
+        """
+        fields: list[Word] = ["rules", pack(rules)]
+        if winner is not None:
+            fields += ["winner", pack(winner)]
         if hand:
-            fields += [hand.number, pack(zlib.compress(pack(hand)))]
-        keep_s = KEEP_DAYS * 24 * 60 * 60
-        await self._connection.run(
-            _ADD_TO_REPLAY, [keys.replay(table, match)], keep_s, *fields, replicated=True
-        )
+            packed = await asyncio.to_thread(pack_hand, hand[1])
+            fields += [f"hand:{where.hand}", packed, f"id:{where.hand}", pack(hand[0])]
+        keep_ms = 0 if keep_days == FOR_EVER else math.ceil(keep_days * DAY_MS)
+        match = keys.match(where.table, where.match)
+        await self._connection.run(_ADD_TO_MATCH, [match], keep_ms, *fields, replicated=True)
+        if hand:
+            expiry = ("PX", keep_ms) if keep_ms else ()
+            link = keys.replay(hand[0])
+            await self._connection.call("SET", link, pack(where), *expiry, replicated=True)
 
     async def get(self, table: str, match: int) -> ArchivedMatch | None:
-        fields = as_dict(await self._connection.call("HGETALL", keys.replay(table, match)))
+        fields = as_dict(await self._connection.call("HGETALL", keys.match(table, match)))
         if not fields:
             return None
-        cover = unpack(fields.pop(_COVER), Cover)
-        hands = [
-            unpack(zlib.decompress(unpack(hand, bytes)), PackedHand) for hand in fields.values()
-        ]
-        return ArchivedMatch(cover, sorted(hands, key=lambda hand: hand.number))
+        packed = [record for name, record in fields.items() if name.startswith(b"hand:")]
+        hands = [await asyncio.to_thread(unpack_hand, record) for record in packed]
+        winner = unpack(fields[b"winner"], int) if b"winner" in fields else None
+        rules = unpack(fields[b"rules"], Rules)
+        return ArchivedMatch(rules, winner, sorted(hands, key=lambda hand: hand.number))
+
+    async def hand(self, replay: str) -> ArchivedHand | None:
+        link = await self._connection.call("GET", keys.replay(replay))
+        if not link:
+            return None
+        where = unpack(link, Shelved)
+        match = keys.match(where.table, where.match)
+        names = await self._connection.call("HKEYS", match)
+        numbers = sorted(int(name[3:]) for name in names if name.startswith(b"id:"))
+        wanted = ("rules", f"hand:{where.hand}", *(f"id:{number}" for number in numbers))
+        rules, packed, *ids = await self._connection.call("HMGET", match, *wanted)
+        if not packed:
+            return None
+        hand = await asyncio.to_thread(unpack_hand, packed)
+        return ArchivedHand(unpack(rules, Rules), hand, [unpack(one, str) for one in ids])
+
+    async def publish_keep_days(self, days: float) -> None:
+        await self._connection.call("SET", keys.REPLAY_DAYS, pack(days))
+
+    async def keep_days(self) -> float:
+        record = await self._connection.call("GET", keys.REPLAY_DAYS)
+        return unpack(record, float) if record else KEEP_DAYS
+
+    async def has_expired(self, replay: str, now_ms: int) -> bool:
+        """Of one that is not there. It may have been stored before the setting was raised."""
+        keep_days = min(await self.keep_days(), KEEP_DAYS)
+        return day_of(replay) + keep_days <= now_ms / DAY_MS

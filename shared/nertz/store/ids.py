@@ -1,4 +1,4 @@
-"""The ids of tables and players: lower case, with no letter that looks like a digit."""
+"""The ids of tables, players and replays: lower case, with no letter that looks like a digit."""
 
 import secrets
 
@@ -10,6 +10,13 @@ PARTITIONS_MAX = len(ALPHABET) ** 2
 DEFAULT_PARTITIONS = 4
 """Few, because a batch is one partition's, and small batches cost more for each move."""
 
+DAY_MS = 24 * 60 * 60 * 1000
+KEEP_DAYS = 30.0
+"""How long a replay's id works, unless the operator says otherwise."""
+
+REPLAY_DAY_LETTERS = 3
+REPLAY_RANDOM_LETTERS = 11
+
 _AS_TYPED = str.maketrans("oil", "011", "-\u2010\u2011\u2013\u2014\u200b\ufeff")
 
 
@@ -19,18 +26,43 @@ def new_player_id() -> str:
 
 def new_table_id(partition: int) -> str:
     """The last two letters name the partition, so that adding partitions moves no table."""
-    high, low = divmod(partition, len(ALPHABET))
-    return _random_letters(RANDOM_LETTERS) + ALPHABET[high] + ALPHABET[low]
+    return _random_letters(RANDOM_LETTERS) + _spell(partition, 2)
 
 
 def partition_of(table: str) -> int:
     return ALPHABET.index(table[-2]) * len(ALPHABET) + ALPHABET.index(table[-1])
 
 
+def new_replay_id(dealt_ms: int) -> str:
+    """It ends with the day of the deal, so that an expired link is known with nothing kept."""
+    return _random_letters(REPLAY_RANDOM_LETTERS) + _spell(dealt_ms // DAY_MS, REPLAY_DAY_LETTERS)
+
+
+def day_of(replay: str) -> int:
+    """The day of its deal, counted from 1970."""
+    day = 0
+    for letter in replay[-REPLAY_DAY_LETTERS:]:
+        day = day * len(ALPHABET) + ALPHABET.index(letter)
+    return day
+
+
 def read_table_id(typed: str) -> str | None:
+    return _read(typed, RANDOM_LETTERS + 2)
+
+
+def read_replay_id(typed: str) -> str | None:
+    return _read(typed, REPLAY_RANDOM_LETTERS + REPLAY_DAY_LETTERS)
+
+
+def _read(typed: str, length: int) -> str | None:
     """The id that someone meant, in any case and with any spaces, or None if it is not one."""
-    table = "".join(typed.lower().split()).translate(_AS_TYPED)
-    return table if len(table) == RANDOM_LETTERS + 2 and set(table) <= set(ALPHABET) else None
+    letters = "".join(typed.lower().split()).translate(_AS_TYPED)
+    return letters if len(letters) == length and set(letters) <= set(ALPHABET) else None
+
+
+def _spell(number: int, length: int) -> str:
+    base = len(ALPHABET)
+    return "".join(ALPHABET[number // base**place % base] for place in reversed(range(length)))
 
 
 def _random_letters(count: int) -> str:

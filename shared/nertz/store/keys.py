@@ -1,12 +1,34 @@
 """Every key. Keys that one script touches share a {hash tag}, and so a Cluster's slot."""
 
+from typing import Literal, NamedTuple
+
+from nertz.rules.presets import PRESETS
 from nertz.store.ids import partition_of
 
 PARTITIONS = "nertz:partitions"
-LOBBY_ORDER = "nertz:{lobby}:order"
-LOBBY_ROWS = "nertz:{lobby}:rows"
-RESULTS = "nertz:{results}:stream"
-RESULT_IDS = "nertz:{results}:ids"
+REPLAY_DAYS = "nertz:replay-days"
+RESULTS = "nertz:{site}:results"
+RESULT_IDS = "nertz:{site}:result-ids"
+
+
+class Generation(NamedTuple):
+    """A whole set of read models: the one that pages read, or the one that is being rebuilt."""
+
+    name: Literal["live", "next"]
+
+    def key(self, model: str) -> str:
+        return f"nertz:{{site}}:{self.name}:{model}"
+
+    def board(self, preset: str) -> str:
+        return self.key(f"board:{preset}")
+
+    def every_key(self) -> list[str]:
+        """The head comes first."""
+        models = ("head", "careers", "history", "changes", "lobby-order", "lobby-rows")
+        return [*map(self.key, models), *map(self.board, PRESETS)]
+
+
+LIVE, NEXT = Generation("live"), Generation("next")
 
 
 def members(role: str) -> str:
@@ -71,20 +93,37 @@ def log(table: str) -> str:
     return _in(partition_of(table), f"log:{table}")
 
 
-def replay(table: str, match: int) -> str:
-    return f"nertz:replay:{table}:{match}"
+def tallies(table: str, match: int) -> str:
+    return _in(partition_of(table), f"tallies:{table}:{match}")
+
+
+def listed(table: str) -> str:
+    """How new a table's row in the lobby is."""
+    return f"nertz:{{site}}:listed:{table}"
+
+
+def match(table: str, number: int) -> str:
+    return f"nertz:match:{table}:{number}"
+
+
+def replay(replay_id: str) -> str:
+    return f"nertz:replay:{replay_id}"
 
 
 def player(player_id: str) -> str:
     return f"nertz:player:{player_id}"
 
 
-def player_matches(player_id: str) -> str:
-    return f"nertz:matches:{player_id}"
+def seats(player_id: str) -> str:
+    return f"nertz:seats:{player_id}"
 
 
-def token(digest: str) -> str:
-    return f"nertz:token:{digest}"
+def quick_table(preset: str) -> str:
+    return f"nertz:quick:{preset}"
+
+
+def promises(table: str) -> str:
+    return f"nertz:promises:{table}"
 
 
 def _in(partition: int, name: str) -> str:

@@ -1,45 +1,79 @@
-"""The read model of public tables, in the order of their ids."""
+"""The read model of public tables. Each choice of game and kind is a shelf, in the order of ids."""
+
+from typing import Literal, NamedTuple, get_args
 
 from msgspec import Struct
 
+from nertz.rules.presets import PRESETS
 from nertz.rules.view import Phase
 from nertz.store import keys
 from nertz.store.connection import Connection, Script
+from nertz.store.ids import DAY_MS
+from nertz.store.keys import LIVE, NEXT
+from nertz.store.nodes import Word
 from nertz.store.records import pack, unpack
 
 PAGE_TABLES = 50
+ANY_GAME = "*"
+
+Kind = Literal["all", "join", "watch", "meet"]
+"""Every table; one with room; one with a match on; one with room and a person."""
 
 _LIST_TABLE = Script("list_table")
-_KEYS = [keys.LOBBY_ORDER, keys.LOBBY_ROWS]
+_ORDER, _ROWS = "lobby-order", "lobby-rows"
 
 
 class Listing(Struct):
     table: str
     preset: str
     phase: Phase
+    hand: int
     seats: int
     people: list[str]
     bots: int
+    standard: bool
+
+    def kinds(self) -> list[Kind]:
+        has_room = len(self.people) < self.seats
+        is_of: dict[Kind, bool] = {
+            "all": True,
+            "join": has_room,
+            "watch": self.phase != "waiting",
+            "meet": has_room and bool(self.people),
+        }
+        return [kind for kind, holds in is_of.items() if holds]
+
+
+class Age(NamedTuple):
+    """How new a table's state is. Time comes first, since a failover can rewind `seq`."""
+
+    at_ms: int
+    seq: int
 
 
 class Lobby:
     def __init__(self, connection: Connection) -> None:
         self._connection = connection
 
-    async def put(self, listing: Listing) -> None:
-        await self._connection.run(
-            _LIST_TABLE, _KEYS, listing.table, pack(listing), replicated=True
-        )
+    async def put(self, table: str, age: Age, listing: Listing | None) -> None:
+        """With no listing, takes the table out. A rebuild that is under way gets the same."""
+        games, kinds = ((ANY_GAME, listing.preset), listing.kinds()) if listing else ((), [])
+        on = [f"{game} {kind} {table}" for game in games for kind in kinds]
+        shelves = [f"{game} {kind}" for game in (ANY_GAME, *PRESETS) for kind in get_args(Kind)]
+        touched = [keys.listed(table), LIVE.key(_ORDER), LIVE.key(_ROWS)]
+        touched += [NEXT.key("head"), NEXT.key(_ORDER), NEXT.key(_ROWS)]
+        words: list[Word] = [f"{age.at_ms:015}{age.seq:015}", DAY_MS, table]
+        words += [pack(listing) if listing else "", len(on), *on]
+        words += [f"{shelf} {table}" for shelf in shelves]
+        await self._connection.run(_LIST_TABLE, touched, *words, replicated=True)
 
-    async def remove(self, table: str) -> None:
-        await self._connection.run(_LIST_TABLE, _KEYS, table, replicated=True)
-
-    async def page(self, after: str) -> tuple[list[Listing], str | None]:
+    async def page(
+        self, after: str = "", game: str = ANY_GAME, kind: Kind = "all"
+    ) -> tuple[list[Listing], str | None]:
         """The tables after that id, and the `after` of the next page if there is one."""
-        ids = await self._connection.call(
-            "ZRANGE", keys.LOBBY_ORDER, f"({after}", "+", "BYLEX", "LIMIT", 0, PAGE_TABLES + 1
-        )
-        shown = ids[:PAGE_TABLES]
-        rows = await self._connection.call("HMGET", keys.LOBBY_ROWS, *shown) if shown else []
+        scan = (f"({game} {kind} {after}", f"({game} {kind}!", "BYLEX", "LIMIT", 0, PAGE_TABLES + 1)
+        entries = await self._connection.call("ZRANGE", LIVE.key(_ORDER), *scan)
+        shown = [entry.decode().rpartition(" ")[2] for entry in entries[:PAGE_TABLES]]
+        rows = await self._connection.call("HMGET", LIVE.key(_ROWS), *shown) if shown else []
         listings = [unpack(row, Listing) for row in rows if row]
-        return listings, shown[-1].decode() if len(ids) > PAGE_TABLES else None
+        return listings, shown[-1] if len(entries) > PAGE_TABLES else None

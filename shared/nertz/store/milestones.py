@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from nertz.rules.ledger import Sitter
+from nertz.rules.ledger import Ledger
 from nertz.rules.view import View
 from nertz.store import keys
 from nertz.store.connection import Connection
@@ -26,10 +26,8 @@ class Milestone(Struct, tag=True):
 
     entry: Entry
     view: View
+    ledger: Ledger
     is_checkpoint: bool
-    dealt_seq: int
-    dealt_to: dict[int, Sitter]
-    entrants: dict[str, int]
 
 
 class Marked(Struct, array_like=True):
@@ -59,6 +57,9 @@ class Milestones:
 
     def drop_later(self, table: str) -> None:
         self._writes.append(Command("PEXPIRE", keys.log(table), [CLOSED_KEEP_MS]))
+
+    def drop_tallies(self, table: str, match: int) -> None:
+        self._writes.append(Command("DEL", keys.tallies(table, match), []))
 
     async def trim_due(self, now_ms: int) -> None:
         due = ("ZRANGE", self._trims, 0, now_ms, "BYSCORE", "LIMIT", 0, BATCH_MAX)

@@ -1,14 +1,31 @@
-"""Players, and the tokens by which they are known. A token is stored only as its hash."""
+"""Players, and the secrets by which they are known. A secret is stored only as its hash.
 
+A player is one hash. Each device's token is a field of it, with the time when it was given; a code
+that signs another device in is one too, with the time when it lapses.
+"""
+
+import asyncio
 import hashlib
+import re
 import secrets
+from collections.abc import Iterable, Sequence
 
 from msgspec import Struct
 
+from nertz.process.clock import Clock
 from nertz.store import keys
-from nertz.store.connection import Connection
+from nertz.store.connection import Connection, Script
 from nertz.store.ids import new_player_id
+from nertz.store.nodes import Word, as_dict
 from nertz.store.records import pack, unpack
+
+DEVICES_MAX = 20
+CODE_MS = 10 * 60_000
+
+DELETED_NAME = "A former player"
+
+_EDIT_PLAYER = Script("edit_player")
+_RECORD, _TOKEN, _CODE = "record", "token:", "code:"
 
 
 class Player(Struct, frozen=True):
@@ -18,29 +35,98 @@ class Player(Struct, frozen=True):
 
 
 class Players:
-    def __init__(self, connection: Connection) -> None:
+    def __init__(self, connection: Connection, clock: Clock) -> None:
         self._connection = connection
+        self._clock = clock
 
     async def create(self, name: str, *, bot: bool) -> tuple[Player, str]:
         """A new player, and their token."""
-        player, token = Player(new_player_id(), name, bot), secrets.token_urlsafe(24)
-        await self.save(player)
-        await self._connection.call("SET", _token_key(token), pack(player.id), replicated=True)
+        player = Player(new_player_id(), name, bot)
+        token = _new_secret(player.id)
+        fields = (_RECORD, pack(player), _field(_TOKEN, token), pack(self._clock.now_ms()))
+        await self._connection.call("HSET", keys.player(player.id), *fields, replicated=True)
         return player, token
 
-    async def save(self, player: Player) -> None:
-        await self._connection.call("SET", keys.player(player.id), pack(player), replicated=True)
-
     async def get(self, player_id: str) -> Player | None:
-        if not (player_id.isascii() and player_id.isalnum()):
-            return None
-        record = await self._connection.call("GET", keys.player(player_id))
+        record, _ = await self._read(player_id, _RECORD)
         return unpack(record, Player) if record else None
 
+    async def among(self, ids: Iterable[str]) -> dict[str, Player]:
+        """Those of these who have not been deleted."""
+        found = await asyncio.gather(*map(self.get, set(ids)))
+        return {player.id: player for player in found if player}
+
     async def with_token(self, token: str) -> Player | None:
-        record = await self._connection.call("GET", _token_key(token))
-        return await self.get(unpack(record, str)) if record else None
+        record, is_known = await self._read(_owner(token), _field(_TOKEN, token))
+        return unpack(record, Player) if record and is_known else None
+
+    async def save(self, player: Player) -> None:
+        await self._edit(player.id, _RECORD, setting=(_RECORD, pack(player)))
+
+    async def delete(self, player_id: str) -> None:
+        await self._connection.call("DEL", keys.player(player_id), replicated=True)
+
+    async def devices(self, player_id: str) -> int:
+        return len(await self._fields(player_id, _TOKEN))
+
+    async def sign_others_out(self, token: str) -> None:
+        own = _field(_TOKEN, token)
+        others = [
+            field for field in await self._fields(_owner(token), _TOKEN, _CODE) if field != own
+        ]
+        await self._edit(_owner(token), own, dropping=others)
+
+    async def new_code(self, token: str) -> tuple[str, int]:
+        """A code that takes the place of any earlier one, and the time when it lapses."""
+        player_id = _owner(token)
+        code, lapses_ms = _new_secret(player_id), self._clock.now_ms() + CODE_MS
+        earlier = await self._fields(player_id, _CODE)
+        new = (_field(_CODE, code), pack(lapses_ms))
+        await self._edit(player_id, _field(_TOKEN, token), earlier, new)
+        return code, lapses_ms
+
+    async def redeem(self, code: str) -> tuple[Player, str] | None:
+        """The code's player and a new token, the first time. Too many tokens drop the oldest."""
+        player_id, field, now_ms = _owner(code), _field(_CODE, code), self._clock.now_ms()
+        record, lapses = await self._read(player_id, field)
+        if not (record and lapses) or unpack(lapses, int) < now_ms:
+            return None
+        token = _new_secret(player_id)
+        surplus = (await self._fields(player_id, _TOKEN))[: 1 - DEVICES_MAX]
+        new = (_field(_TOKEN, token), pack(now_ms))
+        is_first = await self._edit(player_id, field, [field, *surplus], new)
+        return (unpack(record, Player), token) if is_first else None
+
+    async def _read(self, player_id: str, field: str) -> Sequence[bytes | None]:
+        """The record, and that field."""
+        if not re.fullmatch("[0-9a-z]{1,40}", player_id):
+            return None, None
+        found: list[bytes | None] = await self._connection.call(
+            "HMGET", keys.player(player_id), _RECORD, field
+        )
+        return found
+
+    async def _fields(self, player_id: str, *kinds: str) -> list[str]:
+        """The oldest first."""
+        stored = as_dict(await self._connection.call("HGETALL", keys.player(player_id)))
+        names = [name for name in stored if name.decode().startswith(kinds)]
+        return [name.decode() for name in sorted(names, key=lambda one: unpack(stored[one], int))]
+
+    async def _edit(
+        self, player_id: str, proof: str, dropping: Sequence[str] = (), setting: Sequence[Word] = ()
+    ) -> bool:
+        change = (proof, len(dropping), *dropping, *setting)
+        key = keys.player(player_id)
+        return bool(await self._connection.run(_EDIT_PLAYER, [key], *change, replicated=True))
 
 
-def _token_key(token: str) -> str:
-    return keys.token(hashlib.sha256(token.encode(errors="replace")).hexdigest())
+def _new_secret(player_id: str) -> str:
+    return f"{player_id}.{secrets.token_urlsafe(24)}"
+
+
+def _owner(secret: str) -> str:
+    return secret.partition(".")[0]
+
+
+def _field(kind: str, secret: str) -> str:
+    return kind + hashlib.sha256(secret.encode(errors="replace")).hexdigest()[:40]

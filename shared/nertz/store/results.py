@@ -1,56 +1,78 @@
-"""Each match's summary, kept for good in one stream, and each player's index into it."""
+"""The one stream in which all matches have an order. It is kept for good, and careers fold it."""
+
+from collections.abc import Sequence
 
 from msgspec import Struct
 
+from nertz.analysis.figures import Figures
+from nertz.rules.ledger import Entrant
 from nertz.rules.presets import Rules
 from nertz.store import keys
 from nertz.store.connection import Connection, Script
-from nertz.store.nodes import as_dict
 from nertz.store.records import pack, unpack
 
-HISTORY_MATCHES = 100
-
 _ADD_RESULT = Script("add_result")
-_INDEX_RESULT = Script("index_result")
+_READ_RESULTS = Script("read_results")
 
 
-class Summary(Struct):
+class Sprint(Struct, array_like=True):
+    """A hand in which a player went out."""
+
+    play_ms: int
+    replay: str
+
+
+class Summary(Struct, tag=True, array_like=True):
     table: str
     match: int
     rules: Rules
     public: bool
     fixed_decks: bool
     ended_at_ms: int
-    hands: int
+    replays: list[str]
+    """One for each hand that ended."""
     winner: int | None
     totals: dict[int, int]
-    entrants: dict[str, int]
-    """The seat of each player who held cards."""
+    entrants: dict[str, Entrant]
+    figures: dict[str, Figures]
+    fastest: dict[str, Sprint]
+
+    @property
+    def is_standard(self) -> bool:
+        return self.rules.is_standard and not self.fixed_decks
+
+    def is_won_by(self, player: str) -> bool:
+        entrant = self.entrants[player]
+        return entrant.seat == self.winner and not entrant.has_left
+
+
+class Deletion(Struct, tag=True, array_like=True):
+    player: str
+
+
+class _Record(Struct, array_like=True):
+    what: Summary | Deletion
 
 
 class Results:
     def __init__(self, connection: Connection) -> None:
         self._connection = connection
 
-    async def add(self, summary: Summary) -> None:
-        """Adding the same match again changes nothing."""
-        result_id = await self._connection.run(
-            _ADD_RESULT,
-            [keys.RESULTS, keys.RESULT_IDS],
-            f"{summary.table}/{summary.match}",
-            pack(summary),
-            replicated=True,
-        )
-        for player in summary.entrants:
-            index = [keys.player_matches(player)]
-            await self._connection.run(
-                _INDEX_RESULT, index, summary.ended_at_ms, result_id, replicated=True
-            )
+    async def add(self, what: Summary | Deletion) -> None:
+        """Adding the same again changes nothing."""
+        name = f"{what.table}/{what.match}" if isinstance(what, Summary) else what.player
+        touched = [keys.RESULTS, keys.RESULT_IDS]
+        await self._connection.run(_ADD_RESULT, touched, name, pack(_Record(what)), replicated=True)
 
-    async def of_player(self, player: str) -> list[Summary]:
-        """The latest matches, newest first."""
-        index = keys.player_matches(player)
-        ids = await self._connection.call("ZRANGE", index, 0, HISTORY_MATCHES - 1, "REV")
-        # One at a time, so that a long history takes no more of the store than a short one.
-        found = [await self._connection.call("XRANGE", keys.RESULTS, one, one) for one in ids]
-        return [unpack(as_dict(fields)[b"record"], Summary) for rows in found for _, fields in rows]
+    async def count(self) -> int:
+        return int(await self._connection.call("XLEN", keys.RESULTS))
+
+    async def after(self, last: str, count: int, block_ms: int) -> dict[str, Summary | Deletion]:
+        """The next records, by their ids."""
+        entries = await self._connection.read_stream(keys.RESULTS, last, count, block_ms)
+        return {one: unpack(fields[b"record"], _Record).what for one, fields in entries}
+
+    async def summaries(self, ids: Sequence[str]) -> list[Summary]:
+        records = await self._connection.run(_READ_RESULTS, [keys.RESULTS], *ids)
+        found = (unpack(record, _Record).what for record in records)
+        return [what for what in found if isinstance(what, Summary)]

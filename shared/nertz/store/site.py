@@ -6,15 +6,20 @@ from nertz.process.clock import Clock
 from nertz.store import keys
 from nertz.store.announcements import Announcements
 from nertz.store.archive import Archive
+from nertz.store.careers import Careers
+from nertz.store.claims import Claims
 from nertz.store.connection import Connection
 from nertz.store.intents import Intents
 from nertz.store.leases import Lease, Leases
 from nertz.store.lobby import Lobby
 from nertz.store.log import Logs
 from nertz.store.milestones import Milestones
+from nertz.store.models import Models
 from nertz.store.partition import Partition
 from nertz.store.players import Players
 from nertz.store.results import Results
+from nertz.store.seats import Seats
+from nertz.store.tallies import Tallies
 
 
 class Store:
@@ -26,10 +31,15 @@ class Store:
         self.intents = Intents(connection)
         self.logs = Logs(connection)
         self.announcements = Announcements(connection)
-        self.players = Players(connection)
+        self.players = Players(connection, clock)
+        self.seats = Seats(connection)
+        self.claims = Claims(connection)
         self.lobby = Lobby(connection)
         self.archive = Archive(connection)
         self.results = Results(connection)
+        self.tallies = Tallies(connection)
+        self.models = Models(connection)
+        self.careers = Careers(connection, self.results)
 
     def partition(self, lease: Lease) -> Partition:
         return Partition(self._connection.with_own_queue(), lease)

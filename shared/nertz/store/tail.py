@@ -21,6 +21,11 @@ class Command(NamedTuple):
     arguments: Sequence[Word]
 
 
+def spelt_out(commands: Sequence[Command]) -> list[Word]:
+    """As a script takes them: each led by its length."""
+    return [word for name, key, rest in commands for word in (len(rest) + 2, name, key, *rest)]
+
+
 class Arrival(NamedTuple):
     at_ms: int
     record: bytes
@@ -64,9 +69,7 @@ class Tail:
     async def commit(self, commands: Sequence[Command], *, replicated: bool = False) -> None:
         """Runs the commands and has done with all that was read, or does nothing at all."""
         commands = [*commands, Command("XTRIM", self._stream, ("MINID", self._read_to))]
-        words: list[Word] = []
-        for name, key, arguments in commands:
-            words += (len(arguments) + 2, name, key, *arguments)
+        words = spelt_out(commands)
         touched = [*self._fence, *{command.key for command in commands}]
         head = f"{self._read_to} {secrets.token_hex(6)}"
         if why := await self._connection.run(

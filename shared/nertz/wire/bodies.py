@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field
 
@@ -58,8 +58,17 @@ class NewTable(Request):
     rules: dict[str, Any]
     seats: int | None = None
     public: bool = False
-    bots: list[Annotated[Level, BeforeValidator(_tidy_word)]] = Field(default=[], max_length=8)
+    bots: list[Annotated[Level | None, BeforeValidator(_tidy_word)]] = Field([], max_length=8)
     decks: dict[str, list[str]] | None = None
+    original: dict[str, Annotated[int, Field(ge=-999, le=999)]] = {}
+
+
+class QuickPlay(Request):
+    preset: Annotated[Literal["classic", "blitz"], BeforeValidator(_tidy_word)]
+
+
+class SignIn(Request):
+    code: str
 
 
 class Problem(BaseModel):
@@ -81,12 +90,17 @@ class TableLink(BaseModel):
     url: str
 
 
-class LobbyTable(TableLink):
+class LiveTable(TableLink):
     preset: str
     phase: Phase
+    hand: int
+
+
+class LobbyTable(LiveTable):
     seats: int
     people: list[str]
     bots: int
+    standard: bool
 
 
 class LobbyPage(BaseModel):
@@ -94,19 +108,13 @@ class LobbyPage(BaseModel):
     next: str | None
 
 
-class PlayedMatch(BaseModel):
-    table: str
-    match: int
-    preset: str
-    public: bool
-    ended_at_ms: int
-    hands: int
-    seat: int
-    total: int
-    winner: int | None
+class Account(Me):
+    devices: int
+    tables: list[LiveTable]
 
 
-class Profile(Me):
-    bot: bool
-    ratings: dict[str, Any]
-    matches: list[PlayedMatch]
+class SignInLink(BaseModel):
+    code: str
+    url: str
+    qr: str
+    expires_at_ms: int

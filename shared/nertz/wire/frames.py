@@ -5,7 +5,7 @@ from enum import IntEnum
 
 from msgspec import Struct
 
-from nertz.rules.events import Event, RulesChanged
+from nertz.rules.events import Event, Renamed, RulesChanged
 from nertz.rules.intents import Intent
 from nertz.rules.view import View
 
@@ -71,4 +71,4 @@ ServerFrame = Welcome | ViewFrame | EventsFrame | Pong | ErrorFrame
 
 def calls_for_a_view(events: Iterable[Event]) -> bool:
     """Whether a client that knows only the events of play and seating would be left behind."""
-    return any(isinstance(event, RulesChanged) for event in events)
+    return any(isinstance(event, RulesChanged | Renamed) for event in events)

@@ -1,12 +1,12 @@
-"""Becoming a player, which takes only a name."""
+"""Becoming a player, which takes only a name; or one who exists, by a code."""
 
 from fastapi import APIRouter, Request, Response
 
 from nertz.gateway import limits
-from nertz.gateway.api.identity import KnownPlayer, remember
+from nertz.gateway.api.identity import remember
+from nertz.gateway.api.problems import ProblemError
 from nertz.gateway.parts import Allowed, Gateway
-from nertz.store.players import Player
-from nertz.wire.bodies import Guest, Me, NewGuest, Rename
+from nertz.wire.bodies import Guest, NewGuest, SignIn
 
 router = APIRouter()
 
@@ -21,7 +21,12 @@ async def create_guest(
     return Guest(player=player.id, name=player.name, token=token)
 
 
-@router.patch("/api/me")
-async def rename(body: Rename, player: KnownPlayer, gateway: Gateway) -> Me:
-    await gateway.store.players.save(Player(player.id, body.name, player.bot))
-    return Me(player=player.id, name=body.name)
+@router.post("/api/devices", status_code=201)
+async def sign_in(body: SignIn, request: Request, response: Response, gateway: Gateway) -> Guest:
+    redeemed = await gateway.store.players.redeem(body.code.strip())
+    if redeemed is None:
+        message = "That link has been used, or is too old. Make a new one on your other device."
+        raise ProblemError(404, "bad_code", message)
+    player, token = redeemed
+    remember(request, response, token)
+    return Guest(player=player.id, name=player.name, token=token)

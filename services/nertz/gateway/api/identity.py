@@ -25,10 +25,13 @@ def remember(request: Request, response: Response, token: str) -> None:
     )
 
 
-async def _visitor(request: Request, gateway: Gateway) -> Player | None:
+def token_of(request: Request) -> str:
     scheme, _, bearer = request.headers.get("authorization", "").partition(" ")
-    token = bearer.strip() if scheme.lower() == "bearer" else request.cookies.get(COOKIE)
-    return await gateway.store.players.with_token(token) if token else None
+    return bearer.strip() if scheme.lower() == "bearer" else request.cookies.get(COOKIE, "")
+
+
+async def _visitor(request: Request, gateway: Gateway) -> Player | None:
+    return await gateway.store.players.with_token(token_of(request))
 
 
 Visitor = Annotated[Player | None, Depends(_visitor)]

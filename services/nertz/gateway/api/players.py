@@ -1,44 +1,46 @@
-"""A player, and the matches that they have finished."""
+"""Profiles and leaderboards."""
 
-from fastapi import APIRouter
+from typing import Annotated
+
+from fastapi import APIRouter, Query
 
 from nertz.gateway.api.identity import Visitor
 from nertz.gateway.api.problems import ProblemError
 from nertz.gateway.parts import Allowed, Gateway
-from nertz.store.results import Summary
-from nertz.wire.bodies import PlayedMatch, Profile
+from nertz.gateway.profiles import read_leaderboard, read_profile
+from nertz.rules.presets import PRESETS
+from nertz.wire.profiles import Leaderboard, Profile
 
-EVENTS_A_SUMMARY = 10
+EVENTS_A_PAGE = 500
 """What reading one counts as, against the limit on reading events."""
 
 router = APIRouter()
 
 
 @router.get("/api/players/{player}")
-async def profile(player: str, visitor: Visitor, gateway: Gateway, allowance: Allowed) -> Profile:
-    found = await gateway.store.players.get(player)
+async def profile(
+    player: str,
+    visitor: Visitor,
+    gateway: Gateway,
+    allowance: Allowed,
+    after: Annotated[str, Query(max_length=40)] = "",
+) -> Profile:
+    found = await gateway.store.players.get(player.strip().lower())
     if found is None:
         raise ProblemError(404, "no_player", "There is no such player.")
     async with allowance.reading() as charge:
-        summaries = await gateway.store.results.of_player(found.id)
-        charge(EVENTS_A_SUMMARY * len(summaries))
-    matches = [
-        _played(summary, summary.entrants[found.id])
-        for summary in summaries
-        if summary.public or (visitor and visitor.id in summary.entrants)
-    ]
-    return Profile(player=found.id, name=found.name, bot=found.bot, ratings={}, matches=matches)
+        charge(EVENTS_A_PAGE)
+        return await read_profile(gateway.store, found, visitor.id if visitor else None, after)
 
 
-def _played(summary: Summary, seat: int) -> PlayedMatch:
-    return PlayedMatch(
-        table=summary.table,
-        match=summary.match,
-        preset=summary.rules.preset,
-        public=summary.public,
-        ended_at_ms=summary.ended_at_ms,
-        hands=summary.hands,
-        seat=seat,
-        total=summary.totals[seat],
-        winner=summary.winner,
-    )
+def known_preset(preset: str) -> str:
+    if (tidy := preset.strip().lower()) not in PRESETS:
+        raise ProblemError(404, "no_game", f"The games are {', '.join(PRESETS)}.")
+    return tidy
+
+
+@router.get("/api/leaderboards/{preset}")
+async def leaderboard(preset: str, gateway: Gateway, allowance: Allowed) -> Leaderboard:
+    async with allowance.reading() as charge:
+        charge(EVENTS_A_PAGE)
+        return await read_leaderboard(gateway.store, known_preset(preset))

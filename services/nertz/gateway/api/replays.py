@@ -1,57 +1,117 @@
-"""A match's replay file."""
+"""Replay files: a match's, by its table; and one hand's, by an id that names no table."""
 
-from fastapi import APIRouter, Response
+from collections.abc import Mapping, Sequence
+from typing import Annotated
+
+from fastapi import APIRouter, Depends, Response
 
 from nertz.gateway.api.lookup import FoundTable, no_table
 from nertz.gateway.api.problems import ProblemError
 from nertz.gateway.parts import Allowed, Gateway
 from nertz.replay.file import Hand, Player, Replay
+from nertz.rules.events import Event, HandEnded, Renamed, Seated
+from nertz.rules.ledger import Sitter
+from nertz.rules.scoring import match_winner
 from nertz.rules.seating import BOT_NAMES
 from nertz.store import players
-from nertz.store.archive import KEEP_DAYS, ArchivedMatch, PackedHand
-from nertz.store.ids import read_table_id
+from nertz.store.archive import FOR_EVER
+from nertz.store.ids import read_replay_id, read_table_id
 from nertz.store.log import Loaded
+from nertz.store.packing import PackedHand
 from nertz.store.site import Store
 
 router = APIRouter()
 
 
 @router.get("/api/tables/{table}/matches/{number}")
-async def replay(
+async def match_replay(
     table: str, number: int, loaded: FoundTable, gateway: Gateway, allowance: Allowed
 ) -> Response:
     store, table_id = gateway.store, read_table_id(table)
     async with allowance.reading() as charge:
         # The archive first, since a replay outlives its table.
-        archived = await store.archive.get(table_id, number) if table_id else None
-        file = await _with_names(store, archived) if archived else _empty(loaded, number)
+        if archived := await store.archive.get(table_id, number) if table_id else None:
+            hands = await _with_names(store, archived.hands)
+            file = Replay(rules=archived.rules, winner=archived.winner, hands=hands)
+        else:
+            file = await _empty(store, loaded, number)
         charge(sum(len(hand.events) for hand in file.hands))
     return Response(file.to_json(), media_type="application/json")
 
 
-def _empty(loaded: Loaded | None, number: int) -> Replay:
+async def find_hand(replay: str, gateway: Gateway, allowance: Allowed) -> Replay:
+    """A file of one hand, which holds as a match of its own."""
+    store, replay_id = gateway.store, read_replay_id(replay)
+    async with allowance.reading() as charge:
+        archived = await store.archive.hand(replay_id) if replay_id else None
+        charge(len(archived.hand.events) if archived else 0)
+    if archived is None:
+        if replay_id and await store.archive.has_expired(replay_id, store.clock.now_ms()):
+            raise ProblemError(410, "replay_expired", await _expiry(store))
+        message = "There is no such replay. Check the link: a hand has one only once it has ended."
+        raise ProblemError(404, "no_replay", message)
+    end = archived.hand.events[-1]
+    assert isinstance(end, HandEnded)
+    return Replay(
+        rules=archived.rules,
+        winner=match_winner(archived.rules, end.scores, hands_played=1),
+        hands=await _with_names(store, [archived.hand]),
+        replays=archived.replays,
+    )
+
+
+FoundHand = Annotated[Replay, Depends(find_hand)]
+
+
+@router.get("/api/replays/{replay}")
+async def hand_replay(file: FoundHand) -> Response:
+    return Response(file.to_json(), media_type="application/json")
+
+
+async def _empty(store: Store, loaded: Loaded | None, number: int) -> Replay:
     if loaded is None:
         raise no_table()
     view = loaded.table.view
     if not 1 <= number <= max(view.match, 1):
         raise ProblemError(404, "no_match", "That match has not been played at this table.")
     if number < view.match:
-        raise ProblemError(404, "no_replay", f"A replay is kept for {KEEP_DAYS} days.")
+        raise ProblemError(410, "replay_expired", await _expiry(store))
     return Replay(rules=loaded.table.ledger.match_rules or view.rules, winner=None, hands=[])
 
 
-async def _with_names(store: Store, archived: ArchivedMatch) -> Replay:
-    ids = {sitter.player for hand in archived.hands for sitter in hand.seats.values()}
-    people = {player: await store.players.get(player) for player in ids if player}
-    hands = [Hand(_seats(hand, people), hand.decks, hand.events) for hand in archived.hands]
-    return Replay(rules=archived.cover.rules, winner=archived.cover.winner, hands=hands)
+async def _expiry(store: Store) -> str:
+    days = await store.archive.keep_days()
+    kept = f" This site keeps them for {days:g} {'day' if days == 1 else 'days'}."
+    return "This replay has expired." + ("" if days == FOR_EVER else kept)
 
 
-def _seats(hand: PackedHand, people: dict[str, players.Player | None]) -> dict[int, Player]:
-    seats = {}
-    for seat, sitter in hand.seats.items():
-        if sitter.player is None:
-            seats[seat] = Player(None, BOT_NAMES[seat], bot=True, level=sitter.level)
-        elif person := people[sitter.player]:
-            seats[seat] = Player(person.id, person.name, person.bot, level=None)
-    return seats
+async def _with_names(store: Store, hands: Sequence[PackedHand]) -> list[Hand]:
+    """Names are as they are now, so that a change or a deletion holds in every replay."""
+    ids = [sitter.player for hand in hands for sitter in hand.seats.values()]
+    ids += [event.player for hand in hands for event in hand.events if isinstance(event, Seated)]
+    people = await store.players.among(filter(None, ids))
+    named = []
+    for hand in hands:
+        seats = {seat: _player(seat, sitter, people) for seat, sitter in hand.seats.items()}
+        _name_events(hand.events, seats, people)
+        named.append(Hand(seats, hand.decks, hand.events))
+    return named
+
+
+def _name_events(
+    events: Sequence[Event], dealt_to: Mapping[int, Player], people: Mapping[str, players.Player]
+) -> None:
+    seats = dict(dealt_to)
+    for event in events:
+        if isinstance(event, Seated):
+            seats[event.seat] = _player(event.seat, Sitter(event.player, event.level), people)
+        if isinstance(event, Seated | Renamed):
+            event.name = seats[event.seat].name
+
+
+def _player(seat: int, sitter: Sitter, people: Mapping[str, players.Player]) -> Player:
+    if sitter.player is None:
+        return Player(None, BOT_NAMES[seat], bot=True, level=sitter.level)
+    if person := people.get(sitter.player):
+        return Player(person.id, person.name, person.bot, level=None)
+    return Player(None, players.DELETED_NAME, bot=False, level=None)

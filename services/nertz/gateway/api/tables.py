@@ -1,24 +1,22 @@
-"""Opening a table, the lobby, and a table's view."""
+"""Opening a table, quick play, the lobby, and a table's view."""
 
-import asyncio
-import secrets
+from typing import Annotated, Literal
 
 import msgspec
-from fastapi import APIRouter, Request, Response
+from fastapi import APIRouter, Query, Request, Response
 
-from nertz.gateway import limits
 from nertz.gateway.api.identity import KnownPlayer
 from nertz.gateway.api.lookup import FoundTable, no_table
+from nertz.gateway.api.players import known_preset
 from nertz.gateway.api.problems import ProblemError
+from nertz.gateway.opening import open_for
 from nertz.gateway.parts import Allowed, Gateway
+from nertz.gateway.quick_play import find_company
 from nertz.rules.cards import Decks, deck_fault, tidy_card
 from nertz.rules.inputs import Open
 from nertz.rules.presets import RulesError, check_seats, read_rules
-from nertz.store.ids import new_table_id
-from nertz.store.site import Store
-from nertz.wire.bodies import LobbyPage, LobbyTable, NewTable, TableLink
-
-OPEN_S_MAX = 8
+from nertz.store.lobby import ANY_GAME
+from nertz.wire.bodies import LobbyPage, LobbyTable, NewTable, QuickPlay, TableLink
 
 router = APIRouter()
 
@@ -31,19 +29,28 @@ async def open_table(
         opening = _opening(body)
     except RulesError as error:
         raise ProblemError(400, "bad_rules", str(error)) from None
-    allowance.spend(limits.TABLES_OF_A_PLAYER, player.id)
-    allowance.spend(limits.TABLES)
+    table = await open_for(gateway.store, opening, player, allowance)
+    return TableLink(table=table, url=gateway.links.table(request, table))
 
-    store = gateway.store
-    table = new_table_id(secrets.randbelow(await store.leases.partition_count()))
-    await store.intents.append(table, opening)
-    await _until_open(store, table)
+
+@router.post("/api/quick-play")
+async def quick_play(
+    body: QuickPlay, player: KnownPlayer, request: Request, gateway: Gateway, allowance: Allowed
+) -> TableLink:
+    table = await find_company(gateway.store, body.preset, player, allowance)
     return TableLink(table=table, url=gateway.links.table(request, table))
 
 
 @router.get("/api/tables")
-async def lobby(request: Request, gateway: Gateway, after: str = "") -> LobbyPage:
-    listings, next_after = await gateway.store.lobby.page(after)
+async def lobby(
+    request: Request,
+    gateway: Gateway,
+    after: Annotated[str, Query(max_length=40)] = "",
+    preset: str = "",
+    to: Literal["join", "watch"] | None = None,
+) -> LobbyPage:
+    game = known_preset(preset) if preset else ANY_GAME
+    listings, next_after = await gateway.store.lobby.page(after, game, to or "all")
     tables = [
         LobbyTable(url=gateway.links.table(request, row.table), **msgspec.structs.asdict(row))
         for row in listings
@@ -63,9 +70,13 @@ def _opening(body: NewTable) -> Open:
     rules = read_rules(body.rules)
     seats = rules.players[-1] if body.seats is None else body.seats
     check_seats(rules, seats)
-    if len(body.bots) >= seats:
+    if len(body.bots) > seats or len([level for level in body.bots if level]) == seats:
         raise RulesError(f"bots must leave a seat free: {seats} seats take at most {seats - 1}.")
-    return Open(rules, seats, body.public, body.bots, _decks(body, seats, rules.top_rank))
+    decks = _decks(body, seats, rules.top_rank)
+    if not set(body.original) <= set(map(str, decks)):
+        raise RulesError("original may give scores only to the seats that decks names.")
+    original = {int(seat): score for seat, score in body.original.items()}
+    return Open(rules, seats, body.public, body.bots, decks, original)
 
 
 def _decks(body: NewTable, seats: int, top_rank: int) -> Decks:
@@ -77,13 +88,3 @@ def _decks(body: NewTable, seats: int, top_rank: int) -> Decks:
         if fault := deck_fault(deck, top_rank):
             raise RulesError(f"decks: seat {seat}'s deck {fault}.")
     return decks
-
-
-async def _until_open(store: Store, table: str) -> None:
-    waited_s = 0.0
-    while not await store.logs.exists(table):
-        if waited_s > OPEN_S_MAX:
-            raise ProblemError(503, "unavailable", "No sequencer is running to open the table.")
-        pause_s = min(0.002 + waited_s / 2, 0.1)
-        await asyncio.sleep(pause_s)
-        waited_s += pause_s

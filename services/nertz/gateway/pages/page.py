@@ -3,7 +3,7 @@
 import gzip
 import json
 from collections.abc import Callable, Coroutine
-from typing import Any
+from typing import Any, NamedTuple
 
 import jinja2
 import msgspec
@@ -19,11 +19,21 @@ from nertz.rules.presets import PRESETS
 from nertz.store.errors import StoreError
 from nertz.store.players import Player
 
-WORDS: dict[str, Any] = json.loads((FOLDER / "words.json").read_bytes())
-"""What the scripts say. Each page carries a copy."""
 
-SAY: dict[str, Any] = WORDS.pop("pages")
-"""What only the templates say."""
+class Catalogue(NamedTuple):
+    words: dict[str, Any]
+    """What the scripts say. A page carries a copy."""
+    say: dict[str, Any]
+    """What only the templates say."""
+
+
+def catalogue(name: str) -> Catalogue:
+    """A file of `words/`. Every page has the table's; a template gets another as `own`."""
+    words = json.loads((FOLDER / "words" / f"{name}.json").read_bytes())
+    return Catalogue(say=words.pop("pages"), words=words)
+
+
+WORDS, SAY = catalogue("table")
 
 GAMES = {
     name: {

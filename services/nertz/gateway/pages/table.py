@@ -3,10 +3,10 @@
 import io
 import re
 
-import segno
 from fastapi import HTTPException, Request, Response
 from fastapi.responses import RedirectResponse
 
+from nertz.gateway import links
 from nertz.gateway.api.identity import Visitor
 from nertz.gateway.api.lookup import find_table
 from nertz.gateway.limits import LimitError
@@ -55,8 +55,7 @@ async def qr_code(table: str, request: Request, gateway: Gateway) -> Response:
     if table_id is None:
         raise HTTPException(404)
     drawing = io.BytesIO()
-    # A fixed mask: trying all eight is most of the work.
-    code = segno.make_qr(gateway.links.table(request, table_id), error="m", mask=2)
+    code = links.qr_code(gateway.links.table(request, table_id))
     code.save(drawing, kind="svg", light="#fff", omitsize=True)
     return Response(drawing.getvalue(), 200, {"Cache-Control": "no-store"}, "image/svg+xml")
 

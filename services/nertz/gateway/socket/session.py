@@ -5,6 +5,8 @@ import contextlib
 import hashlib
 from typing import NoReturn
 
+from msgspec.structs import replace
+
 from nertz.gateway import limits
 from nertz.gateway.guessing import count_a_look
 from nertz.gateway.limits import LimitError
@@ -17,6 +19,7 @@ from nertz.gateway.socket.outbox import Outbox
 from nertz.process.tasks import first_of
 from nertz.rules import events
 from nertz.rules.inputs import Connect, Input, Sender, Sent
+from nertz.rules.intents import Sit
 from nertz.store.errors import BacklogError, StoppedError, StoreError
 from nertz.store.feed import Feed
 from nertz.store.ids import read_table_id
@@ -33,7 +36,7 @@ class Session:
         self._parts = parts
         self._line = line
         self._table = read_table_id(typed_table)
-        self._cookie = cookie
+        self._token = cookie
         self._outbox = Outbox()
         self._sender: Sender | None = None
         self._feed: Feed | None = None
@@ -84,6 +87,8 @@ class Session:
             if not self._is_seated(feed):
                 watchers = limits.WATCHERS_WITH_A_NAME if player else limits.WATCHERS
                 held.enter_context(allowance.holding(watchers, self._table))
+            elif self._sender:
+                await self._come_to_seat(self._sender)
 
             await self._greet(feed, hello.cursor)
             gate = Gate(feed.table, player, allowance)
@@ -130,14 +135,26 @@ class Session:
         return frame
 
     async def _identify(self, hello: Hello) -> Sender | None:
-        token = self._cookie if hello.token is None else hello.token
-        if token is None:
+        if hello.token is not None:
+            self._token = hello.token
+        if self._token is None:
             return None
-        player = await self._parts.store.players.with_token(token)
-        if player is None:
-            raise CloseError(Close.BAD_TOKEN)
+        player = await self._player()
         socket = self._parts.pulse.new_socket_name()
         return Sender(player.id, player.name, player.bot, socket, _client_name(player, hello))
+
+    async def _player(self) -> Player:
+        player = await self._parts.store.players.with_token(self._token or "")
+        if player is None:
+            raise CloseError(Close.BAD_TOKEN)
+        return player
+
+    async def _come_to_seat(self, sender: Sender) -> Sender:
+        """Noted before the player is read, so that a change to them is seen here or sent there."""
+        assert self._table is not None
+        store = self._parts.store
+        await store.seats.note(sender.player, self._table, store.clock.now_ms())
+        return replace(sender, name=(await self._player()).name)
 
     async def _greet(self, feed: Feed, cursor: str | None) -> None:
         if feed.table.view.closed:
@@ -167,6 +184,8 @@ class Session:
             elif error := gate.turn_away(frame):
                 await self._line.send(error)
             elif self._sender and not gate.is_resend(frame):
+                if isinstance(frame, Sit):
+                    self._sender = await self._come_to_seat(self._sender)
                 await self._append(Sent(self._sender, frame))
 
     def _note(self, feed: Feed, event: events.Event, is_greeted: bool) -> None:
@@ -180,7 +199,7 @@ class Session:
                     is_own = sender.client is not None and event.client == sender.client
                     self._outbox.close(Close.RECONNECT if is_own else Close.REPLACED)
             case events.Disconnected() if event.seat == self._seat:
-                # This gateway's lease has lapsed, so the table takes its sockets for dead.
+                # This gateway's lease has lapsed, or the player's tokens are to be checked again.
                 self._outbox.close(Close.RECONNECT)
             case events.Left() | events.Away(leaving=True) | events.Seated():
                 if event.seat == self._seat:

@@ -1,8 +1,8 @@
-// The page's words. They stand in words.json, and the server puts a copy in each page.
+// The page's words. They stand in words/, and the server puts a copy in each page.
 
 import { suit } from "./game/cards.js";
 
-/** @type {Omit<typeof import("./words.json"), "pages">} */
+/** @type {Omit<typeof import("./words/table.json"), "pages">} */
 export const words = JSON.parse(document.getElementById("words")?.textContent ?? "");
 
 /** Fills in a sentence's {blanks}. @param {string} text @param {Record<string, unknown>} values */

@@ -1,7 +1,6 @@
 #!lua
--- Appends a match's summary, unless it is there already. Returns its id in the stream.
--- KEYS: the results, their ids by match. ARGV: the match's name, its summary.
+-- Appends a record to the results, unless it is there already.
+-- KEYS: the results, their ids by name. ARGV: the record's name, the record.
 local id = redis.call('HGET', KEYS[2], ARGV[1]) or redis.call('XADD', KEYS[1], '*', 'record', ARGV[2])
 -- Written the second time too: after a script that wrote nothing, WAIT waits for nothing.
 redis.call('HSET', KEYS[2], ARGV[1], id)
-return id

@@ -29,7 +29,7 @@ export class Rival {
 
   /** @param {Seat} seat @param {View} view */
   draw(seat, view) {
-    const facts = `${seat.pile.count} ${seat.stuck} ${absenceOf(seat)} ${view.phase} ${seat.since_seq}`;
+    const facts = `${seat.pile.count} ${seat.stuck} ${absenceOf(seat)} ${view.phase} ${seat.since_seq} ${seat.name}`;
     if (isNew(this, facts)) this.drawPlate(seat, view);
     return this.cards.draw(seat);
   }

@@ -118,8 +118,9 @@ function unstick(view, stalls) {
 }
 
 /** @param {View} view @param {Dealt} event */
-function deal(view, { match, hand, starts_at_ms, seats }) {
+function deal(view, { match, hand, starts_at_ms, seats, replay }) {
   enter(view, "countdown");
+  view.replay = replay ?? null;
   Object.assign(view, { match, hand, starts_at_ms, centre: [], result: null, winner: null });
   unstick(view, 0);
   for (const [number, { pile, work }] of Object.entries(seats)) {
@@ -164,6 +165,9 @@ function changeSeat(view, event) {
       break;
     case "left":
       view.seats[event.seat] = null;
+      break;
+    case "renamed":
+      seatAt(view, event.seat).name = event.name;
       break;
     case "readied":
       seatAt(view, event.seat).ready = true;

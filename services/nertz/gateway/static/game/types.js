@@ -49,6 +49,9 @@
  * @property {(Seat | null)[]} seats
  * @property {boolean} public
  * @property {boolean} fixed_decks
+ * @property {Record<string, number>} original
+ * @property {boolean} quick
+ * @property {string | null} replay
  * @property {boolean} closed
  * @property {string[]} removed
  * @property {"waiting" | "countdown" | "playing" | "paused" | "between"} phase
@@ -86,6 +89,7 @@
  * @property {number} hand
  * @property {number} starts_at_ms
  * @property {Record<string, {pile: string, work: string[]}>} seats
+ * @property {string} [replay]
  */
 
 /**
@@ -114,6 +118,7 @@
  * @typedef {Moved | Flipped | Dealt | Seated | Refused
  *   | {type: "left" | "back" | "readied" | "stuck" | "connected" | "disconnected", seat: number}
  *   | {type: "away", seat: number, leaving?: boolean}
+ *   | {type: "renamed", seat: number, name: string}
  *   | {type: "removed", seat: number, player: string}
  *   | {type: "reacted", seat: number, reaction: string}
  *   | {type: "rules_changed", rules: Rules, seats: number}

@@ -107,8 +107,9 @@ socket.connect();
 
 // The home page sends a table's creator here with a mark. It must not end up in a shared link.
 const mark = location.hash;
-if (mark === "#sit" || mark === "#deal") {
+if (["#sit", "#deal", "#quick"].includes(mark)) {
   history.replaceState(null, "", location.pathname + location.search);
-  if (facts.me) send({ type: "sit" });
+  if (facts.me && mark === "#quick") join.joinNextDeal();
+  else if (facts.me) send({ type: "sit" });
   if (facts.me && mark === "#deal") send({ type: "start" });
 }

@@ -44,6 +44,7 @@ export function drawJoin({ player, wantsSeat }, view) {
 /** @param {State} state @param {TableSocket} socket */
 export function listenToJoin(state, socket) {
   let isJoining = false;
+  let wantsDeal = false;
 
   /** @param {string} name @param {number} [seat] */
   async function join(name, seat) {
@@ -72,6 +73,13 @@ export function listenToJoin(state, socket) {
     if (!view || !wantsSeat || (inHand(view) && !isKeptFor(view, player))) return;
     state.wantsSeat = false;
     if (state.seat === null) socket.send({ intent: { type: "sit" } });
+    if (wantsDeal && !inHand(view)) socket.send({ intent: { type: "ready" } });
+    wantsDeal = false;
+  }
+
+  /** For quick play: sits and is ready, now or when the hand ends. */
+  function joinNextDeal() {
+    state.wantsSeat = wantsDeal = true;
   }
 
   byId("join").addEventListener("submit", (event) => {
@@ -83,5 +91,5 @@ export function listenToJoin(state, socket) {
     const seat = Number(target.value);
     join(field("name").value.trim() || (state.confirmed?.seats[seat]?.name ?? ""), seat);
   });
-  return { sitIfDue };
+  return { sitIfDue, joinNextDeal };
 }

@@ -1,0 +1,115 @@
+"""What players can do with themselves."""
+
+import contextlib
+
+from fastapi import APIRouter, Request, Response
+
+from nertz.gateway import limits
+from nertz.gateway.api.identity import COOKIE, KnownPlayer, token_of
+from nertz.gateway.api.players import EVENTS_A_PAGE
+from nertz.gateway.limits import Allowance
+from nertz.gateway.links import qr_code
+from nertz.gateway.parts import Allowed, Gateway
+from nertz.gateway.profiles import read_profile
+from nertz.rules import inputs
+from nertz.rules.view import View
+from nertz.store.errors import StoppedError
+from nertz.store.players import DELETED_NAME, Player
+from nertz.store.results import Deletion
+from nertz.store.site import Store
+from nertz.wire.bodies import Account, LiveTable, Me, Rename, SignInLink
+from nertz.wire.profiles import Profile
+
+TABLES_LOOKED_AT = 5
+
+router = APIRouter()
+
+
+@router.get("/api/me")
+async def account(
+    player: KnownPlayer, request: Request, gateway: Gateway, allowance: Allowed
+) -> Account:
+    tables = [
+        LiveTable(
+            table=view.table,
+            url=gateway.links.table(request, view.table),
+            preset=view.rules.preset,
+            phase=view.phase,
+            hand=view.hand,
+        )
+        for view in await _games_still_on(gateway.store, player, allowance)
+    ]
+    devices = await gateway.store.players.devices(player.id)
+    return Account(player=player.id, name=player.name, devices=devices, tables=tables)
+
+
+@router.patch("/api/me")
+async def rename(body: Rename, player: KnownPlayer, gateway: Gateway, allowance: Allowed) -> Me:
+    allowance.spend(limits.CHANGES_OF_A_PLAYER, player.id)
+    await gateway.store.players.save(Player(player.id, body.name, player.bot))
+    await _tell_tables(gateway.store, player, inputs.Rename(player.id, body.name))
+    return Me(player=player.id, name=body.name)
+
+
+@router.delete("/api/me", status_code=204)
+async def delete(player: KnownPlayer, response: Response, gateway: Gateway) -> None:
+    store = gateway.store
+    await store.results.add(Deletion(player.id))
+    farewell = (inputs.Rename(player.id, DELETED_NAME), inputs.Dismiss(player.id, for_good=True))
+    await _tell_tables(store, player, *farewell)
+    await store.seats.forget(player.id)
+    # Last, so that a deletion which fails halfway can be asked for again.
+    await store.players.delete(player.id)
+    response.delete_cookie(COOKIE)
+
+
+@router.post("/api/me/codes", status_code=201)
+async def new_code(player: KnownPlayer, request: Request, gateway: Gateway) -> SignInLink:
+    code, lapses_ms = await gateway.store.players.new_code(token_of(request))
+    # After the #, so that no server's log or link's preview gets it.
+    url = f"{gateway.links.origin(request).url}/sign-in#{code}"
+    picture = qr_code(url).svg_data_uri(light="#fff", omitsize=True)
+    return SignInLink(code=code, url=url, qr=picture, expires_at_ms=lapses_ms)
+
+
+@router.delete("/api/me/devices", status_code=204)
+async def sign_others_out(
+    player: KnownPlayer, request: Request, gateway: Gateway, allowance: Allowed
+) -> None:
+    allowance.spend(limits.CHANGES_OF_A_PLAYER, player.id)
+    await gateway.store.players.sign_others_out(token_of(request))
+    await _tell_tables(gateway.store, player, inputs.Dismiss(player.id))
+
+
+@router.get("/api/me/data")
+async def download(
+    player: KnownPlayer, response: Response, gateway: Gateway, allowance: Allowed
+) -> Profile:
+    async with allowance.reading() as charge:
+        whole = await read_profile(gateway.store, player, player.id, "")
+        charge(EVENTS_A_PAGE)
+        while whole.next:
+            page = await read_profile(gateway.store, player, player.id, whole.next)
+            whole.matches += page.matches
+            whole.next = page.next
+            charge(EVENTS_A_PAGE)
+    response.headers["Content-Disposition"] = f'attachment; filename="nertz-{player.id}.json"'
+    response.headers["Cache-Control"] = "no-store"
+    return whole
+
+
+async def _games_still_on(store: Store, player: Player, allowance: Allowance) -> list[View]:
+    views = []
+    async with allowance.reading() as charge:
+        for table in (await store.seats.of(player.id))[:TABLES_LOOKED_AT]:
+            with contextlib.suppress(StoppedError):
+                if loaded := await store.logs.load(table):
+                    charge(loaded.events_read)
+                    views.append(loaded.table.view)
+    return [view for view in views if view.in_match and view.seat_of(player.id) is not None]
+
+
+async def _tell_tables(store: Store, player: Player, *news: inputs.Input) -> None:
+    for table in await store.seats.of(player.id):
+        for one in news:
+            await store.intents.append(table, one)

@@ -1,0 +1,123 @@
+"""Profiles and leaderboards: the read models, joined with players' names."""
+
+from collections.abc import Mapping
+
+from nertz.rules.seating import BOT_NAMES
+from nertz.store.careers import Career, Played, Rating
+from nertz.store.players import DELETED_NAME, Player
+from nertz.store.results import Summary
+from nertz.store.site import Store
+from nertz.wire.profiles import (
+    ChartPoint,
+    FastestHand,
+    GameRating,
+    Leader,
+    Leaderboard,
+    MatchSeat,
+    PlayedMatch,
+    Profile,
+    Statistics,
+)
+
+
+async def read_profile(store: Store, player: Player, reader: str | None, after: str) -> Profile:
+    career = (await store.careers.of([player.id]))[player.id]
+    history, next_after = await store.careers.history(player.id, reader, after)
+    people = await store.players.among(one for row in history for one in row.summary.entrants)
+    ratings = {
+        preset: _rating(rating, await store.careers.rank(preset, rating.points))
+        for preset, rating in career.ratings.items()
+    }
+    return Profile(
+        player=player.id,
+        name=player.name,
+        bot=player.bot,
+        ratings=ratings,
+        statistics=_statistics(career, is_own=reader == player.id),
+        matches=[_match(played, player.id, people) for played in history],
+        next=next_after,
+    )
+
+
+async def read_leaderboard(store: Store, preset: str) -> Leaderboard:
+    careers = await store.careers.of(await store.careers.leaders(preset))
+    people = await store.players.among(careers)
+    rated = {
+        player: career.ratings[preset]
+        for player, career in careers.items()
+        if player in people and preset in career.ratings
+    }
+    leaders = [
+        Leader(
+            player=player,
+            name=people[player].name,
+            rank=1 + sum(other.points > rating.points for other in rated.values()),
+            rating=rating.points,
+            matches=rating.matches,
+        )
+        for player, rating in rated.items()
+    ]
+    return Leaderboard(preset=preset, players=sorted(leaders, key=lambda leader: leader.rank))
+
+
+def _rating(rating: Rating, rank: int) -> GameRating:
+    return GameRating(
+        rating=rating.points,
+        rank=rank,
+        matches=rating.matches,
+        mu=rating.mu,
+        sigma=rating.sigma,
+        chart=[ChartPoint(at_ms=at_ms, rating=points) for at_ms, points in rating.chart],
+    )
+
+
+def _statistics(career: Career, *, is_own: bool) -> Statistics:
+    figures, fastest_hand = career.figures, None
+    if fastest := career.fastest:
+        replay = fastest.replay if fastest.public or is_own else None
+        fastest_hand = FastestHand(ms=fastest.play_ms, preset=fastest.preset, replay=replay)
+    minutes = figures.play_ms / 60_000
+    return Statistics(
+        matches=career.matches,
+        wins=career.wins,
+        hands=figures.hands,
+        outs=figures.outs,
+        cards=figures.cards,
+        cards_a_minute=round(figures.cards / minutes, 1) if minutes else None,
+        races_won=figures.races_won,
+        races_lost=figures.races_lost,
+        fastest_hand=fastest_hand,
+    )
+
+
+def _match(played: Played, player: str, people: Mapping[str, Player]) -> PlayedMatch:
+    summary, change = played
+    entrant = summary.entrants[player]
+    return PlayedMatch(
+        table=summary.table,
+        match=summary.match,
+        preset=summary.rules.preset,
+        public=summary.public,
+        ended_at_ms=summary.ended_at_ms,
+        hands=len(summary.replays),
+        seat=entrant.seat,
+        total=summary.totals[entrant.seat],
+        winner=summary.winner,
+        won=summary.is_won_by(player),
+        left=entrant.has_left,
+        rating=change.after if change else None,
+        rating_change=change.after - change.before if change else None,
+        seats=[_seat(summary, seat, people) for seat in summary.totals],
+        replays=summary.replays,
+    )
+
+
+def _seat(summary: Summary, seat: int, people: Mapping[str, Player]) -> MatchSeat:
+    """Named for the last player who held its cards, or else for the bot that was dealt them."""
+    total = summary.totals[seat]
+    holders = [player for player, entrant in summary.entrants.items() if entrant.seat == seat]
+    if not holders:
+        return MatchSeat(seat=seat, player=None, name=BOT_NAMES[seat], bot=True, total=total)
+    if person := people.get(holders[-1]):
+        return MatchSeat(seat=seat, player=person.id, name=person.name, bot=person.bot, total=total)
+    return MatchSeat(seat=seat, player=None, name=DELETED_NAME, bot=False, total=total)

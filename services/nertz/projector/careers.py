@@ -1,0 +1,70 @@
+"""Careers, as a fold over the results. A batch counts only if nobody else has moved the head."""
+
+from collections.abc import Mapping
+from typing import NamedTuple, NoReturn
+
+from nertz.analysis.figures import Figures
+from nertz.projector.ratings import rate
+from nertz.store.careers import Career, Fastest, Rating, saving_career, saving_match
+from nertz.store.models import Head
+from nertz.store.results import Deletion, Summary
+from nertz.store.site import Store
+from nertz.store.tail import Command
+
+BATCH_RESULTS = 50
+"""Few, since the store does nothing else while it takes a batch."""
+
+BLOCK_MS = 1000
+
+
+class Folded(NamedTuple):
+    head: Head | None
+    """None if the batch was refused."""
+    results: int
+
+
+async def keep_careers(store: Store) -> NoReturn:
+    while True:
+        await fold_batch(store, await store.models.live_head(), BLOCK_MS)
+
+
+async def fold_batch(store: Store, head: Head, block_ms: int = 0) -> Folded:
+    results = await store.results.after(head.last_result, BATCH_RESULTS, block_ms)
+    if not results:
+        return Folded(head, 0)
+    players = {player for what in results.values() for player in _players_of(what)}
+    careers = await store.careers.of(players, head.generation)
+
+    commands: list[Command] = []
+    for result, what in results.items():
+        if isinstance(what, Deletion):
+            careers[what.player].is_deleted = True
+        else:
+            _count(what, careers)
+            commands += saving_match(head.generation, result, what, rate(what, careers))
+    for player, career in careers.items():
+        kept = _remains_of(career) if career.is_deleted else career
+        commands += saving_career(head.generation, player, kept)
+    return Folded(await store.models.commit(head, next(reversed(results)), commands), len(results))
+
+
+def _players_of(what: Summary | Deletion) -> list[str]:
+    return [what.player] if isinstance(what, Deletion) else list(what.entrants)
+
+
+def _count(summary: Summary, careers: Mapping[str, Career]) -> None:
+    for player in summary.entrants:
+        career = careers[player]
+        career.matches += 1
+        career.wins += summary.is_won_by(player)
+        career.figures += summary.figures.get(player, Figures())
+        sprint = summary.fastest.get(player) if summary.is_standard else None
+        if sprint and (career.fastest is None or sprint.play_ms < career.fastest.play_ms):
+            preset = summary.rules.preset
+            career.fastest = Fastest(sprint.play_ms, sprint.replay, preset, summary.public)
+
+
+def _remains_of(career: Career) -> Career:
+    """Only their strength, by which a match that they were in the middle of is rated."""
+    ratings = {game: Rating(one.mu, one.sigma, one.points) for game, one in career.ratings.items()}
+    return Career(ratings=ratings, is_deleted=True)

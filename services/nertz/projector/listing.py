@@ -1,0 +1,31 @@
+"""What the lobby says of a table."""
+
+from nertz.rules.ledger import Ledger
+from nertz.rules.view import View
+from nertz.store.lobby import Age, Listing, Lobby
+
+
+async def list_table(lobby: Lobby, view: View, ledger: Ledger) -> None:
+    if view.public:
+        listing = _listing(view) if _is_alive(view, ledger) else None
+        await lobby.put(view.table, Age(ledger.at_ms, ledger.seq), listing)
+
+
+def _is_alive(view: View, ledger: Ledger) -> bool:
+    """Someone is there, or it waits for its first. Quick play may never use one it opens."""
+    is_new = ledger.first_player is None and not view.quick
+    return not view.closed and (view.has_company() or is_new)
+
+
+def _listing(view: View) -> Listing:
+    people = [seat.name for seat in view.people().values()]
+    return Listing(
+        table=view.table,
+        preset=view.rules.preset,
+        phase=view.phase,
+        hand=view.hand if view.in_match else 0,
+        seats=len(view.seats),
+        people=people,
+        bots=len(view.taken()) - len(people),
+        standard=view.rules.is_standard and not view.fixed_decks,
+    )

@@ -1,0 +1,57 @@
+"""What each player did in a hand. What a bot did in their seat is not theirs."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+
+from msgspec import Struct
+
+from nertz.analysis.timing import play_times
+from nertz.rules import places
+from nertz.rules.cards import Card
+from nertz.rules.events import Away, Back, Event, HandEnded, Moved, Refused, Seated
+from nertz.rules.ledger import Sitter
+
+
+class Figures(Struct, array_like=True):
+    hands: int = 0
+    outs: int = 0
+    cards: int = 0
+    """Those played to the centre."""
+    play_ms: int = 0
+    races_won: int = 0
+    races_lost: int = 0
+
+    def __add__(self, other: "Figures") -> "Figures":
+        fields = self.__struct_fields__
+        return Figures(*(getattr(self, name) + getattr(other, name) for name in fields))
+
+
+def figures_of(dealt_to: Mapping[int, Sitter], events: Sequence[Event]) -> dict[str, Figures]:
+    figures: defaultdict[str, Figures] = defaultdict(lambda: Figures(hands=1))
+    holders = {seat: sitter.player for seat, sitter in dealt_to.items() if sitter.player}
+    playing = {seat: player for seat, player in holders.items() if not dealt_to[seat].away}
+    landed_by: dict[tuple[int | None, Card | None], str | None] = {}
+    last_ms = 0
+    for event, at_ms in zip(events, play_times(events), strict=True):
+        for player in playing.values():
+            figures[player].play_ms += at_ms - last_ms
+        last_ms = at_ms
+        match event:
+            case Seated(player=str(player)):
+                holders[event.seat] = player
+            case Away():
+                playing.pop(event.seat, None)
+            case Back():
+                playing[event.seat] = holders[event.seat]
+            case Moved() if places.is_centre(event.to):
+                landed_by[event.seat, event.card] = event.by
+                if event.by:
+                    figures[event.by].cards += 1
+            case Refused(code="beaten"):
+                if event.by:
+                    figures[event.by].races_lost += 1
+                if winner := landed_by.pop((event.winner, event.card), None):
+                    figures[winner].races_won += 1
+            case HandEnded(out=int(seat)) if seat in playing:
+                figures[playing[seat]].outs += 1
+    return dict(figures)

@@ -1,0 +1,138 @@
+"""The read models of players: careers, leaderboards, and an index of each one's matches."""
+
+from collections.abc import Collection, Iterator, Mapping
+from typing import NamedTuple
+
+from msgspec import Struct, field
+
+from nertz.analysis.figures import Figures
+from nertz.rules.presets import PRESETS
+from nertz.store.connection import Connection
+from nertz.store.keys import LIVE, Generation
+from nertz.store.records import pack, unpack
+from nertz.store.results import Results, Summary
+from nertz.store.tail import Command
+
+PAGE_MATCHES = 30
+SCAN_MATCHES = 300
+"""How far one page looks for matches that its reader may see."""
+
+BOARD_PLAYERS = 50
+
+_EVERYONE = "*"
+
+
+class Rating(Struct, array_like=True):
+    mu: float
+    sigma: float
+    points: int
+    matches: int = 0
+    chart: list[tuple[int, int]] = []
+    """When each of the latest matches ended, and the points after it."""
+
+
+class Fastest(Struct, array_like=True):
+    play_ms: int
+    replay: str
+    preset: str
+    public: bool
+
+
+class Career(Struct, array_like=True):
+    matches: int = 0
+    wins: int = 0
+    figures: Figures = field(default_factory=Figures)
+    fastest: Fastest | None = None
+    ratings: dict[str, Rating] = {}
+    is_deleted: bool = False
+
+
+class Change(Struct, array_like=True):
+    """A player's points, before and after a match."""
+
+    before: int
+    after: int
+
+
+class Played(NamedTuple):
+    summary: Summary
+    change: Change | None
+
+
+class Careers:
+    def __init__(self, connection: Connection, results: Results) -> None:
+        self._connection = connection
+        self._results = results
+
+    async def of(
+        self, players: Collection[str], generation: Generation = LIVE
+    ) -> dict[str, Career]:
+        if not players:
+            return {}
+        records = await self._connection.call("HMGET", generation.key("careers"), *players)
+        return {
+            player: unpack(record, Career) if record else Career()
+            for player, record in zip(players, records, strict=True)
+        }
+
+    async def leaders(self, preset: str) -> list[str]:
+        best = (LIVE.board(preset), 0, BOARD_PLAYERS - 1, "REV")
+        return [player.decode() for player in await self._connection.call("ZRANGE", *best)]
+
+    async def rank(self, preset: str, points: int) -> int:
+        """Those who are level share a rank."""
+        above = await self._connection.call("ZCOUNT", LIVE.board(preset), f"({points}", "+inf")
+        return int(above) + 1
+
+    async def history(
+        self, player: str, reader: str | None, after: str = ""
+    ) -> tuple[list[Played], str | None]:
+        """The matches that the reader may see, newest first; and the `after` of the next page."""
+        newest = f"({player} {after}" if after else f"({player}!"
+        scan = (newest, f"({player} ", "BYLEX", "REV", "LIMIT", 0, SCAN_MATCHES + 1)
+        entries = await self._connection.call("ZRANGE", LIVE.key("history"), *scan)
+        marks = [entry.decode().partition(" ")[2] for entry in entries]
+        if not marks:
+            return [], None
+        scanned = marks[:SCAN_MATCHES]
+        shown = (scanned if reader == player else await self._seen(scanned, reader))[:PAGE_MATCHES]
+        last = shown[-1] if len(shown) == PAGE_MATCHES else scanned[-1]
+        return await self._played(player, shown), None if last == marks[-1] else last
+
+    async def _seen(self, marks: list[str], reader: str | None) -> list[str]:
+        """Those that were public, or that the reader played in."""
+        entries = [f"{who} {mark}" for mark in marks for who in (_EVERYONE, reader or _EVERYONE)]
+        found = await self._connection.call("ZMSCORE", LIVE.key("history"), *entries)
+        return [mark for at, mark in enumerate(marks) if any(found[2 * at : 2 * at + 2])]
+
+    async def _played(self, player: str, marks: list[str]) -> list[Played]:
+        if not marks:
+            return []
+        ids = ["-".join(str(int(part)) for part in mark.split("-")) for mark in marks]
+        summaries = await self._results.summaries(ids)
+        changes = await self._connection.call("HMGET", LIVE.key("changes"), *ids)
+        return [
+            Played(summary, unpack(record, dict[str, Change]).get(player) if record else None)
+            for summary, record in zip(summaries, changes, strict=True)
+        ]
+
+
+def saving_match(
+    generation: Generation, result: str, summary: Summary, changes: Mapping[str, Change]
+) -> Iterator[Command]:
+    # Padded, so that the order of the letters is the order of the stream.
+    mark = "{:0>14}-{:0>5}".format(*result.split("-"))
+    for reader in [*summary.entrants, *[_EVERYONE] * summary.public]:
+        yield Command("ZADD", generation.key("history"), (0, f"{reader} {mark}"))
+    if changes:
+        yield Command("HSET", generation.key("changes"), (result, pack(changes)))
+
+
+def saving_career(generation: Generation, player: str, career: Career) -> Iterator[Command]:
+    yield Command("HSET", generation.key("careers"), (player, pack(career)))
+    if career.is_deleted:
+        yield Command("ZREMRANGEBYLEX", generation.key("history"), (f"({player} ", f"({player}!"))
+        yield from (Command("ZREM", generation.board(preset), [player]) for preset in PRESETS)
+    else:
+        for preset, rating in career.ratings.items():
+            yield Command("ZADD", generation.board(preset), (rating.points, player))

@@ -1,0 +1,35 @@
+"""The two steps of quick play that must not race."""
+
+from nertz.rules.view import View
+from nertz.store import keys
+from nertz.store.connection import Connection, Script
+
+PROMISE_MS = 30_000
+PROMISE_IN_A_HAND_MS = 5 * 60_000
+"""The player can sit only when the hand is over."""
+
+_PROMISE_SEAT = Script("promise_seat")
+_SWAP = Script("swap")
+
+
+class Claims:
+    def __init__(self, connection: Connection) -> None:
+        self._connection = connection
+
+    async def newest_table(self, preset: str) -> str:
+        """The last that quick play opened, which the lobby may not show yet; or ""."""
+        table: bytes = await self._connection.call("GET", keys.quick_table(preset)) or b""
+        return table.decode()
+
+    async def replace_newest(self, preset: str, seen: str, table: str) -> bool:
+        """False if someone else has replaced the one that was seen."""
+        key = keys.quick_table(preset)
+        return bool(await self._connection.run(_SWAP, [key], seen, table, replicated=True))
+
+    async def promise_seat(self, view: View, player: str, now_ms: int) -> bool:
+        """False if those who are on their way would fill the table."""
+        length_ms = PROMISE_IN_A_HAND_MS if view.in_hand else PROMISE_MS
+        seated = [seat.player for seat in view.people().values() if seat.player]
+        asked = (player, now_ms, length_ms, view.room())
+        promises = keys.promises(view.table)
+        return bool(await self._connection.run(_PROMISE_SEAT, [promises], *asked, *seated))

@@ -1,0 +1,82 @@
+"""The bodies of profiles and leaderboards."""
+
+from pydantic import BaseModel
+
+from nertz.wire.bodies import Me
+
+
+class ChartPoint(BaseModel):
+    at_ms: int
+    rating: int
+
+
+class GameRating(BaseModel):
+    rating: int
+    rank: int
+    matches: int
+    mu: float
+    sigma: float
+    chart: list[ChartPoint]
+
+
+class FastestHand(BaseModel):
+    ms: int
+    preset: str
+    replay: str | None
+
+
+class Statistics(BaseModel):
+    matches: int
+    wins: int
+    hands: int
+    outs: int
+    cards: int
+    cards_a_minute: float | None
+    races_won: int
+    races_lost: int
+    fastest_hand: FastestHand | None
+
+
+class MatchSeat(BaseModel):
+    seat: int
+    player: str | None
+    name: str
+    bot: bool
+    total: int
+
+
+class PlayedMatch(BaseModel):
+    table: str
+    match: int
+    preset: str
+    public: bool
+    ended_at_ms: int
+    hands: int
+    seat: int
+    total: int
+    winner: int | None
+    won: bool
+    left: bool
+    rating: int | None
+    rating_change: int | None
+    seats: list[MatchSeat]
+    replays: list[str]
+
+
+class Profile(Me):
+    bot: bool
+    ratings: dict[str, GameRating]
+    statistics: Statistics
+    matches: list[PlayedMatch]
+    next: str | None
+
+
+class Leader(Me):
+    rank: int
+    rating: int
+    matches: int
+
+
+class Leaderboard(BaseModel):
+    preset: str
+    players: list[Leader]

@@ -1,0 +1,53 @@
+import time
+
+from nertz.replay.reading import read_replay
+from nertz.replay.verify import verify
+from nertz.store.ids import DAY_MS, new_replay_id
+from tests.support.decks import stacked
+from tests.support.site import deal
+from tests.support.waiting import eventually
+
+
+async def test_a_hands_link_opens_when_it_ends_and_names_no_table(site):
+    table = await site.table(rules={"pile_size": 1, "target": 2}, decks={"0": stacked("AC")})
+    ana, bo = await site.seat(table, "Ana", "Bo")
+    ids = []
+    for _ in range(2):
+        await deal([ana, bo])
+        ids.append((await site.view(table))["replay"])
+        too_early = await site.http.get(f"/api/replays/{ids[-1]}")
+        assert (too_early.status_code, too_early.json()["code"]) == (404, "no_replay")
+        await ana.move("AC", "pile", "centre")
+
+    async def second_hand():
+        response = await site.http.get(f"/api/replays/{ids[1].upper()}")
+        return response.is_success and response
+
+    response = await eventually(second_hand)
+    verify(read_replay(response.content))
+    [hand] = response.json()["hands"]
+    assert (response.json()["replays"], hand["events"][0]["hand"]) == (ids, 2)
+    assert table not in response.text
+
+
+async def test_a_link_older_than_replays_are_kept_says_that_it_has_expired(site):
+    now_ms = int(time.time() * 1000)
+    links = [new_replay_id(now_ms - days * DAY_MS) for days in (30, 28)]
+
+    expired, *unknown = [await site.http.get(f"/api/replays/{one}") for one in (*links, "x")]
+
+    assert (expired.status_code, expired.json()["code"]) == (410, "replay_expired")
+    assert "30 days" in expired.json()["message"]
+    assert [answer.status_code for answer in unknown] == [404, 404]
+
+
+async def test_a_table_can_hold_a_deals_first_scores_and_leave_any_seat_free(site):
+    decks = {str(seat): stacked("AC") for seat in range(3)}
+    table = await site.table(seats=3, bots=["easy", None, "hard"], decks=decks, original={"1": -4})
+
+    view = await site.view(table)
+
+    assert [seat and seat["level"] for seat in view["seats"]] == ["easy", None, "hard"]
+    assert view["original"] == {"1": -4}
+    refused = await site.post_table({"rules": {"preset": "classic"}, "original": {"0": 1}})
+    assert "original" in refused.json()["message"]

@@ -1,0 +1,162 @@
+"""Who is rated, and how they rank. Every deck is left in order, so a pile plays straight out."""
+
+import random
+
+import pytest
+from openskill.models import PlackettLuce
+
+from nertz.rules.inputs import Disconnect
+from nertz.rules.intents import Call, Move, Ready, Sit
+from nertz.store import careers
+from nertz.store.results import Deletion
+from tests.support.decks import stacked
+from tests.support.every_store import Server
+from tests.support.matches import dealt, leave
+
+CLUBS = [rank + "C" for rank in "A23456789TJQK"]
+
+
+@pytest.fixture(autouse=True)
+def unshuffled(monkeypatch):
+    def stack(self, deck):
+        deck[:] = stacked(" ".join(CLUBS))
+
+    monkeypatch.setattr(random.Random, "shuffle", stack)
+
+
+@pytest.fixture
+def server(single_server):
+    """The tests of kills and rebuilds try the same scripts on the other kinds of store."""
+    return Server(single_server, single_server)
+
+
+async def go_out(stepped, table, who):
+    for card in CLUBS:
+        await stepped.send(table, who, Move, card, "pile", "centre")
+    await stepped.send(table, who, Call)
+    await stepped.settle()
+
+
+async def points(stepped, *people, preset="night-one"):
+    await stepped.project()
+    found = await stepped.store.careers.of(people)
+    return [getattr(found[who].ratings.get(preset), "points", None) for who in people]
+
+
+async def test_a_win_moves_ratings_as_openskill_does_and_only_in_that_game(stepped):
+    await go_out(stepped, await dealt(stepped, "ana", "bo", bots=["hard"]), "bo")
+
+    model = PlackettLuce()
+    [winner], [loser] = model.rate([[model.rating()], [model.rating()]])
+    expected = [round(1000 + 20 * rating.ordinal()) for rating in (loser, winner)]
+    assert await points(stepped, "ana", "bo") == expected == [963, 1069]
+    assert await points(stepped, "ana", "bo", preset="classic") == [None, None]
+    assert await stepped.store.careers.leaders("night-one") == ["bo", "ana"]
+
+    career = (await stepped.store.careers.of(["bo"]))["bo"]
+    [played], _ = await stepped.store.careers.history("bo", None)
+    assert (career.matches, career.wins, career.figures.cards) == (1, 1, 13)
+    assert career.fastest.replay == played.summary.replays[0]
+    assert played.change == careers.Change(1000, 1069)
+
+
+@pytest.mark.parametrize(
+    ("rival", "table"),
+    [
+        ("bo", {"public": False}),
+        ("bo", {"flip": 1}),
+        ("bo", {"decks": {1: stacked("AC")}}),
+        ("program", {}),
+        (None, {"bots": ["easy"]}),
+    ],
+)
+async def test_these_matches_are_counted_and_not_rated(stepped, rival, table):
+    await go_out(stepped, await dealt(stepped, "ana", *[rival] * bool(rival), **table), "ana")
+
+    assert await points(stepped, "ana", "bo", "program") == [None] * 3
+    assert (await stepped.store.careers.of(["ana"]))["ana"].wins == 1
+
+
+async def test_a_program_and_a_latecomer_are_not_rated_and_void_nothing(stepped):
+    table = await dealt(stepped, "ana", "bo", preset="classic", bots=["easy"])
+    await go_out(stepped, table, "ana")
+    await stepped.send(table, "cy", Sit)
+    while (await stepped.view(table)).in_match:
+        for who in ("ana", "bo", "cy"):
+            await stepped.send(table, who, Ready)
+        await stepped.settle()
+        await stepped.settle(after_s=3)
+        await go_out(stepped, table, "ana")
+    await go_out(stepped, await dealt(stepped, "ana", "bo", "program"), "program")
+
+    assert await points(stepped, "ana", "bo", "cy", preset="classic") == [1069, 963, None]
+    ana, bo, program = await points(stepped, "ana", "bo", "program")
+    assert (ana, program) == (bo, None)
+    assert ana is not None
+
+
+async def test_whoever_leaves_first_loses_even_if_the_match_is_abandoned(stepped):
+    table = await dealt(stepped, "ana", "bo", preset="classic")
+    await go_out(stepped, table, "ana")
+    await leave(stepped, table, "ana", "bo")
+
+    assert await points(stepped, "ana", "bo", preset="classic") == [963, 1069]
+
+
+async def test_closing_the_tab_dodges_no_loss_either(stepped):
+    table = await dealt(stepped, "ana", "bo")
+    await stepped.store.intents.append(table, Disconnect("g.ana"))
+    await stepped.settle()
+    await stepped.settle(after_s=21)
+    await leave(stepped, table, "bo")
+    await stepped.settle(after_s=700)
+
+    assert await points(stepped, "ana", "bo") == [963, 1069]
+
+
+async def test_a_leaver_ranks_below_all_who_stay_and_one_who_comes_back_has_stayed(stepped):
+    table = await dealt(stepped, "ana", "bo", "cy")
+    await leave(stepped, table, "bo", "cy")
+    await stepped.send(table, "bo", Sit)
+    await go_out(stepped, table, "ana")
+
+    ana, bo, cy = await points(stepped, "ana", "bo", "cy")
+    assert ana > bo > cy
+
+
+async def test_a_deleted_player_leaves_the_boards_and_their_last_match_is_still_rated(stepped):
+    await go_out(stepped, await dealt(stepped, "ana", "bo"), "bo")
+    table = await dealt(stepped, "ana", "bo")
+    await stepped.store.results.add(Deletion("bo"))
+    await go_out(stepped, table, "ana")
+
+    [ana] = await points(stepped, "ana")
+    assert ana > 963
+    assert await stepped.store.careers.leaders("night-one") == ["ana"]
+    assert await stepped.matches_of("bo") == []
+    assert (await stepped.store.careers.of(["bo"]))["bo"].matches == 0
+
+
+async def test_a_history_is_paged_and_shows_a_private_match_only_to_its_players(
+    stepped, monkeypatch
+):
+    monkeypatch.setattr(careers, "PAGE_MATCHES", 2)
+    monkeypatch.setattr(careers, "SCAN_MATCHES", 3)
+    tables = []
+    for rival, public in [("bo", True), *[("bo", False)] * 4, ("cy", False), *[("cy", True)] * 2]:
+        tables.append(await dealt(stepped, "ana", rival, public=public))
+        await leave(stepped, tables[-1], "ana", rival)
+    await stepped.project()
+
+    async def seen_by(reader):
+        seen, after = [], ""
+        while after is not None:
+            page, after = await stepped.store.careers.history("ana", reader, after)
+            assert len(page) <= 2
+            seen += [tables.index(played.summary.table) for played in page]
+        return seen
+
+    assert await seen_by("ana") == [7, 6, 5, 4, 3, 2, 1, 0]
+    assert await seen_by("bo") == [7, 6, 4, 3, 2, 1, 0]
+    assert await seen_by("cy") == [7, 6, 5, 0]
+    assert await seen_by("dee") == await seen_by(None) == [7, 6, 0]

@@ -1,0 +1,164 @@
+"""Kills and rebuilds leave the read models as an undisturbed run does."""
+
+import contextlib
+import random
+
+import pytest
+
+from nertz.gateway.profiles import read_leaderboard, read_profile
+from nertz.process.errors import OperatorError
+from nertz.projector import careers
+from nertz.projector.rebuild import rebuild
+from nertz.rules.intents import Move, Ready, Sit
+from nertz.store import keys, tail
+from nertz.store.connection import Connection
+from tests.support.decks import stacked
+from tests.support.matches import dealt, leave
+
+TWO_SHORT_HANDS = {"pile_size": 1, "target": 2, "decks": {0: stacked("AC"), 1: stacked("AC")}}
+
+
+class Killed(BaseException):
+    pass
+
+
+async def season(stepped, chance):
+    """Rated matches, matches with hands, and tables that are still open. Nothing is projected."""
+    players = [(await stepped.store.players.create(name, bot=False))[0] for name in "ABCD"]
+    tables = []
+    for number in range(9):
+        people = [player.id for player in chance.sample(players, 2)]
+        if number % 3:
+            await leave(stepped, await dealt(stepped, *people), *people)
+            continue
+        tables.append(await dealt(stepped, *people, public=number > 0, **TWO_SHORT_HANDS))
+        for _ in range(2):
+            await stepped.send(tables[-1], people[0], Move, "AC", "pile", "centre")
+            for who in people:
+                await stepped.send(tables[-1], who, Ready)
+            await stepped.settle()
+            await stepped.settle(after_s=3)
+    return players, tables
+
+
+async def read_models(store, players, tables=()):
+    matches = [await store.archive.get(table, 1) for table in tables]
+    replays = [hand.events[0].replay for match in matches for hand in match.hands]
+    return {
+        "profiles": [await read_profile(store, player, player.id, "") for player in players],
+        "board": await read_leaderboard(store, "night-one"),
+        "lobby": [await store.lobby.page(kind=kind) for kind in ("all", "join", "watch", "meet")],
+        "matches": matches,
+        "replays": [await store.archive.hand(replay) for replay in replays],
+    }
+
+
+async def catch_up(stepped):
+    stream = keys.milestones(0)
+    while (stepped.raw.get(keys.head(0, "projector")) or b"- ").split()[0] != last_id(
+        stepped, stream
+    ):
+        await stepped.project()
+    await stepped.project()
+
+
+def last_id(stepped, stream):
+    return stepped.raw.xrevrange(stream, count=1)[0][0]
+
+
+@contextlib.contextmanager
+def killed_at_random(monkeypatch, chance, share):
+    """Just before a call to the store, or just after it has taken effect."""
+    send = Connection._send
+
+    async def risky(*call):
+        if chance.random() < share:
+            raise Killed
+        reply = await send(*call)
+        if chance.random() < share:
+            raise Killed
+        return reply
+
+    with monkeypatch.context() as patch:
+        patch.setattr(Connection, "_send", risky)
+        yield
+
+
+async def test_kills_and_a_rebuild_leave_what_an_undisturbed_run_does(stepped, raw, monkeypatch):
+    chance, store = random.Random(0), stepped.store
+    players, tables = await season(stepped, chance)
+    before = {key: raw.dump(key) for key in raw.scan_iter()}
+    await catch_up(stepped)
+    undisturbed = await read_models(store, players, tables)
+    assert len(undisturbed["board"].players) == 4
+    assert sum(profile.statistics.matches for profile in undisturbed["profiles"]) == 18
+    assert (len(undisturbed["replays"]), len(undisturbed["lobby"][0][0])) == (6, 2)
+
+    raw.flushall()
+    for key, value in before.items():
+        raw.restore(key, 0, value)
+    monkeypatch.setattr(tail, "BATCH_MAX", 3)
+    monkeypatch.setattr(careers, "BATCH_RESULTS", 2)
+    kills = 0
+    while True:
+        try:
+            with killed_at_random(monkeypatch, chance, share=0.04):
+                stepped.projector = await stepped.new_projector()
+                await catch_up(stepped)
+            break
+        except Killed:
+            kills += 1
+    assert kills > 20
+    assert await read_models(store, players, tables) == undisturbed
+
+    store.clock.seconds += 61
+    await stepped.project()
+    assert all(stepped.events(table)[0].seq > 10 for table in tables)
+    raw.delete(*keys.LIVE.every_key()[1:])
+    assert await read_models(store, players, tables) != undisturbed
+    with pytest.raises(Killed), killed_at_random(monkeypatch, chance, share=0.03):
+        await rebuild(store, lambda *progress: None)
+
+    await rebuild(store, lambda *progress: None)
+
+    assert await read_models(store, players, tables) == undisturbed
+    assert raw.exists(*keys.NEXT.every_key()) == 0
+
+
+async def test_the_site_goes_on_during_a_rebuild_and_nothing_of_that_is_lost(stepped, monkeypatch):
+    store = stepped.store
+    players, _ = await season(stepped, random.Random(1))
+    people = [player.id for player in players[:2]]
+    dying = await dealt(stepped, *people)
+    await catch_up(stepped)
+    before, seen = await read_models(store, players), []
+    switch = store.models.switch_to
+
+    async def play_on_and_switch(head):
+        assert await read_models(store, players) == before
+        await leave(stepped, dying, *people)
+        await stepped.send(await stepped.open(public=True), people[0], Sit)
+        await stepped.settle()
+        await catch_up(stepped)
+        seen.append(await read_models(store, players))
+        return await switch(head)
+
+    monkeypatch.setattr(store.models, "switch_to", play_on_and_switch)
+    stale_head = await store.models.live_head()
+    await rebuild(store, lambda *progress: None)
+
+    assert (await careers.fold_batch(store, stale_head)).head is None
+    await stepped.project()
+    assert [await read_models(store, players)] == seen != [before]
+
+
+async def test_of_two_rebuilds_at_once_the_earlier_stops_and_says_why(stepped, monkeypatch):
+    count = stepped.store.results.count
+
+    async def another_begins():
+        await stepped.store.models.begin_rebuild()
+        return await count()
+
+    monkeypatch.setattr(stepped.store.results, "count", another_begins)
+    with pytest.raises(OperatorError, match="Another rebuild has begun"):
+        await rebuild(stepped.store, lambda *progress: None)
