@@ -9,6 +9,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from nertz.gateway import limits
 from nertz.gateway.api.problems import ProblemError, answer_problem
+from nertz.gateway.api.uploads import UPLOAD_ROUTES
 from nertz.gateway.limits import LimitError
 from nertz.gateway.parts import Parts, allowance_of
 from nertz.wire.bodies import BODY_BYTES_MAX, BODY_DEPTH_MAX, depth_of
@@ -30,7 +31,8 @@ class Front:
             if scope["type"] == "http":
                 if not scope["path"].startswith(_FREE_ROUTES):
                     allowance_of(request, self._parts).spend(limits.REQUESTS)
-                receive = await _with_body_read(receive)
+                if not scope["path"].startswith(UPLOAD_ROUTES):
+                    receive = await _with_body_read(receive)
         except (ProblemError, LimitError) as error:
             await answer_problem(error)(scope, receive, send)
             return

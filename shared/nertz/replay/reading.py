@@ -14,6 +14,10 @@ from nertz.rules.places import Place
 from nertz.rules.presets import Rules, RulesError, read_rules
 
 FILE_BYTES_MAX = 64 * 1024 * 1024
+MESSAGE_LENGTH_MAX = 500
+
+Told = dict[str, Any]
+"""All of an event's fields, most of which nothing has checked."""
 
 _Shape = TypeVar("_Shape")
 
@@ -23,7 +27,10 @@ class ReplayError(Exception):
 
     def __init__(self, why: str, hand: int | None = None, seq: int | None = None) -> None:
         where = [f"{name} {n}" for name, n in (("hand", hand), ("seq", seq)) if n is not None]
-        super().__init__(f"{', '.join(where)}: {why}" if where else why)
+        message = f"{', '.join(where)}: {why}" if where else why
+        # It may quote the file.
+        is_short = len(message) <= MESSAGE_LENGTH_MAX
+        super().__init__(message if is_short else message[:MESSAGE_LENGTH_MAX] + "...")
         self.hand, self.seq = hand, seq
 
 
@@ -31,6 +38,7 @@ class Line(Struct, tag_field="type", kw_only=True):
     """An event as a file tells it. What may be left out is UNSET."""
 
     seq: int
+    told: Told = {}
 
 
 class DealtLine(Line, tag="dealt"):
@@ -66,6 +74,7 @@ class OtherLine(Struct):
 
     seq: int
     type: str
+    told: Told = {}
 
 
 class BrokenLine(Struct):
@@ -82,23 +91,28 @@ _PLAY_TYPES = ("dealt", "moved", "flipped", "shifted", "hand_ended")
 class ToldHand(Struct):
     decks: Decks
     lines: list[PlayLine | OtherLine | BrokenLine]
+    seats: object
+    """Who sat where. The rules do not care, so it is not checked."""
 
 
 class ToldMatch(Struct):
     rules: Rules
     winner: int | None
     hands: list[ToldHand]
+    replays: object
 
 
 class _File(Struct):
     rules: dict[str, Any]
     hands: list[Any]
     winner: int | None = None
+    replays: Any = None
 
 
 class _Hand(Struct):
     decks: dict[int, list[str]]
     events: list[Any]
+    seats: Any = None
 
 
 def read_replay(data: bytes) -> ToldMatch:
@@ -121,7 +135,7 @@ def read_replay(data: bytes) -> ToldMatch:
     except RulesError as error:
         raise ReplayError(str(error)) from None
     hands = [_read_hand(hand, number, rules) for number, hand in enumerate(file.hands, start=1)]
-    return ToldMatch(rules, file.winner, hands)
+    return ToldMatch(rules, file.winner, hands, file.replays)
 
 
 def _read_hand(fields: object, number: int, rules: Rules) -> ToldHand:
@@ -134,7 +148,7 @@ def _read_hand(fields: object, number: int, rules: Rules) -> ToldHand:
     for seat, deck in decks.items():
         if fault := deck_fault(deck, rules.top_rank):
             raise ReplayError(f"seat {seat}'s deck {fault}", number)
-    return ToldHand(decks, [_read_line(event) for event in hand.events])
+    return ToldHand(decks, [_read_line(event) for event in hand.events], hand.seats)
 
 
 def _read_line(fields: object) -> PlayLine | OtherLine | BrokenLine:
@@ -143,10 +157,11 @@ def _read_line(fields: object) -> PlayLine | OtherLine | BrokenLine:
     tidy = {key: _tidy(key, value) for key, value in fields.items()}
     shape = PlayLine if tidy.get("type") in _PLAY_TYPES else OtherLine
     try:
-        line: PlayLine | OtherLine = msgspec.convert(tidy, shape, str_keys=True)
+        line: PlayLine | OtherLine = msgspec.convert(tidy | {"told": {}}, shape, str_keys=True)
     except ValueError as error:
         seq = tidy.get("seq")
         return BrokenLine(seq if type(seq) is int else None, f"an event is malformed ({error})")
+    line.told = tidy
     return line
 
 

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from typing import NamedTuple
 
 import msgspec
 from msgspec import UNSET
@@ -18,8 +19,17 @@ from nertz.rules.scoring import match_winner
 from nertz.rules.table import Table, apply, new_table
 
 
-def verify(match: ToldMatch) -> None:
+class Ruling(NamedTuple):
+    """A hand that holds."""
+
+    dealt: events.Dealt
+    plays: dict[int, events.Event]
+    """For the `seq` of each move, flip, shift and end, that event as the rules made it."""
+
+
+def verify(match: ToldMatch) -> list[Ruling]:
     """Raises ReplayError at the first thing that the rules would not have done."""
+    rulings = []
     totals: Counter[int] = Counter()
     winner = last_seq = None
     for number, told in enumerate(match.hands, start=1):
@@ -27,10 +37,12 @@ def verify(match: ToldMatch) -> None:
             raise ReplayError(f"seat {winner} had already won the match", number)
         referee = _Referee(match.rules, told, number, last_seq)
         totals.update(referee.play_through())
+        rulings.append(referee.ruling)
         last_seq = referee.seq
         winner = match_winner(match.rules, totals, number)
     if match.winner != winner:
         raise ReplayError(f"the winner is {_seat(winner)}, not {_seat(match.winner)}")
+    return rulings
 
 
 class _Referee:
@@ -41,6 +53,7 @@ class _Referee:
         self.seq = last_seq
         self._table, dealt = _deal(rules, told)
         self._dealt: events.Dealt | None = dealt
+        self.ruling = Ruling(dealt, {})
         # What the rules did by themselves, which the file must tell next.
         self._owed: list[events.Event] = []
 
@@ -65,7 +78,7 @@ class _Referee:
         if isinstance(line, reading.DealtLine):
             return _difference(line, dealt) if dealt else "the cards were dealt already"
         if self._owed:
-            owed = self._owed.pop(0)
+            owed = self.ruling.plays[line.seq] = self._owed.pop(0)
             return _difference(line, owed) if _tells_of(line, owed) else _missed(owed)
         if not self._table.view.in_hand:
             return "the hand is already over"
@@ -77,6 +90,7 @@ class _Referee:
         if isinstance(first, events.Refused):
             return _refusal(line, first)
         if _tells_of(line, first):
+            self.ruling.plays[line.seq] = first
             return _difference(line, first)
         if isinstance(first, events.HandEnded):
             return f"stall {hand.STALLS_TO_BLOCK} blocks the hand, and shifts nothing"
@@ -121,11 +135,13 @@ def _tells_of(line: PlayLine, event: events.Event) -> bool:
 
 
 def _difference(line: PlayLine, event: events.Event) -> str | None:
-    for field in msgspec.structs.fields(line):
-        told, real = getattr(line, field.name), getattr(event, field.name)
-        means_any_foundation = field.name == "to" and told == CENTRE and is_centre(real)
-        if field.name != "seq" and told not in (UNSET, real) and not means_any_foundation:
-            return f'"{field.encode_name}" should be {_json(real)}, not {_json(told)}'
+    for name, key in zip(line.__struct_fields__, line.__struct_encode_fields__, strict=True):
+        if name in reading.Line.__struct_fields__:
+            continue
+        told, real = getattr(line, name), getattr(event, name)
+        means_any_foundation = name == "to" and told == CENTRE and is_centre(real)
+        if told not in (UNSET, real) and not means_any_foundation:
+            return f'"{key}" should be {_json(real)}, not {_json(told)}'
     return None
 
 

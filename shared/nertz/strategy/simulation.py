@@ -2,13 +2,14 @@
 
 import heapq
 import random
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
 import msgspec
 
 from nertz.replay.file import Hand, Player, Replay
 from nertz.rules import timers
+from nertz.rules.cards import Decks
 from nertz.rules.events import Event, HandEnded
 from nertz.rules.inputs import BotPlay, Open
 from nertz.rules.intents import Level, Move, Play, SayStuck
@@ -45,34 +46,43 @@ class _Guest(Bot):
 
 
 def simulate_match(rules: Rules, entrants: Sequence[Entrant], chance: random.Random) -> Replay:
-    return _Match(rules, entrants, chance).play()
+    return _Match(rules, dict(enumerate(entrants)), {}, chance).play()
+
+
+def simulate_hand(rules: Rules, decks: Decks, level: Level, chance: random.Random) -> Hand:
+    """Equal bots play these decks, each from the seat that it belongs to."""
+    entrants = {seat: Entrant(level, level) for seat in decks}
+    return _Match(rules, entrants, decks, chance).play_hand()
 
 
 class _Match:
-    def __init__(self, rules: Rules, entrants: Sequence[Entrant], chance: random.Random) -> None:
-        opening = Open(rules, len(entrants), bots=[entrant.level for entrant in entrants])
+    def __init__(
+        self, rules: Rules, entrants: Mapping[int, Entrant], decks: Decks, chance: random.Random
+    ) -> None:
+        levels = [entrants[n].level if n in entrants else None for n in range(max(entrants) + 1)]
+        opening = Open(rules, len(levels), bots=levels, decks=decks)
         self._table = new_table("simulation", opening)
         self._chance = chance
         self._now_ms = START_MS
         self._events: list[Event] = []
         self._players = {
             seat: Player(None, name, bot=True, level=None if strategy else level)
-            for seat, (name, level, strategy) in enumerate(entrants)
+            for seat, (name, level, strategy) in entrants.items()
         }
-        self._bots = [
-            _Guest(seat, level, chance, strategy) if strategy else Bot(seat, level, chance)
-            for seat, (_, level, strategy) in enumerate(entrants)
-        ]
+        self._bots = {
+            seat: _Guest(seat, level, chance, strategy) if strategy else Bot(seat, level, chance)
+            for seat, (_, level, strategy) in entrants.items()
+        }
         self._judge(opening)
 
     def play(self) -> Replay:
         view = self._table.view
-        hands = [self._play_hand()]
+        hands = [self.play_hand()]
         while view.in_match:
-            hands.append(self._play_hand())
+            hands.append(self.play_hand())
         return Replay(rules=view.rules, winner=view.winner, hands=hands)
 
-    def _play_hand(self) -> Hand:
+    def play_hand(self) -> Hand:
         view, ledger = self._table.view, self._table.ledger
         self._events = []
         decks = self._judge(Deal()).decks or {}
@@ -82,7 +92,7 @@ class _Match:
 
         # Each seat is either looking at the table, or has a card in the air.
         in_the_air: dict[int, BotPlay] = {}
-        wakings = sorted((self._now_ms + bot.look_ms(), bot.seat) for bot in self._bots)
+        wakings = sorted((self._now_ms + bot.look_ms(), seat) for seat, bot in self._bots.items())
         while view.in_hand:
             self._now_ms, seat = heapq.heappop(wakings)
             bot = self._bots[seat]
@@ -103,6 +113,6 @@ class _Match:
         judgement = judge(self._table, cause, self._now_ms, self._chance.shuffle)
         self._events += judgement.events
         for event in judgement.events:
-            for bot in self._bots:
+            for bot in self._bots.values():
                 bot.see(event)
         return judgement

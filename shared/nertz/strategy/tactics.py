@@ -24,7 +24,7 @@ class Worth(IntEnum):
 def best_move(view: View, seat: int, *, looks_ahead: bool) -> tuple[Move | None, Worth]:
     best, best_worth = None, Worth.NOTHING
     for move in legal_moves(view, seat):
-        if (worth := _worth(view, view.seat(seat), move, looks_ahead)) > best_worth:
+        if (worth := worth_of(view, seat, move, looks_ahead=looks_ahead)) > best_worth:
             best, best_worth = move, worth
     return best, best_worth
 
@@ -34,7 +34,9 @@ def would_play_from_waste(view: View, seat: int, card: Card) -> bool:
     return any(landing(view, seat, Move(card, WASTE, to)) for to in targets)
 
 
-def _worth(view: View, cards: Seat, move: Move, looks_ahead: bool) -> Worth:
+def worth_of(view: View, seat: int, move: Move, *, looks_ahead: bool) -> Worth:
+    """Of a legal move, as `legal_moves` spells it."""
+    cards = view.seat(seat)
     if move.source == PILE:
         return Worth.PLAYS_PILE
     if move.source == WASTE:

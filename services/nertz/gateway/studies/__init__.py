@@ -1,0 +1,1 @@
+"""Studies of replays, made in other processes so that no live table waits for one."""

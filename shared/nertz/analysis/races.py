@@ -1,0 +1,50 @@
+"""The races of a hand, for each seat. Those that a bot ran for a person are not theirs."""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+from msgspec import Struct
+
+from nertz.replay.file import Player
+from nertz.rules import places
+from nertz.rules.cards import Card
+from nertz.rules.events import Away, Back, Event, Moved, Refused
+
+
+class Lost(Struct):
+    card: Card
+    seq: int
+    winner: int
+    margin_ms: int
+
+
+class Won(Struct):
+    card: Card
+    seq: int
+    loser: int
+    margin_ms: int
+
+
+def races_of(
+    players: Mapping[int, Player], events: Sequence[Event]
+) -> Iterator[tuple[int, Lost | Won]]:
+    away = {seat for seat, player in players.items() if player.away}
+    landed: set[tuple[int, Card]] = set()
+    run: set[tuple[int, int, Card]] = set()
+    for event in events:
+        match event:
+            case Away():
+                away.add(event.seat)
+            case Back():
+                away.discard(event.seat)
+            # A play that is signed is the person's, and `back` follows it.
+            case Moved() if places.is_centre(event.to) and (event.by or event.seat not in away):
+                landed.add((event.seat, event.card))
+            # A card that is tapped twice loses twice, in one race.
+            case Refused(
+                seat=int(loser), winner=int(winner), card=str(card), margin_ms=int(margin_ms)
+            ) if (loser, winner, card) not in run:
+                run.add((loser, winner, card))
+                if event.by or loser not in away:
+                    yield loser, Lost(card, event.seq, winner, margin_ms)
+                if (winner, card) in landed:
+                    yield winner, Won(card, event.seq, loser, margin_ms)

@@ -1,0 +1,133 @@
+"""What a file says that the rules cannot check: who sat where, and events that move no card."""
+
+import unicodedata
+from collections.abc import Collection, Sequence
+from typing import Annotated, Any, TypeVar
+
+import msgspec
+from msgspec import Meta
+
+from nertz.replay.file import Player
+from nertz.replay.reading import Told, ToldHand
+from nertz.rules import events, places
+from nertz.rules.cards import Card
+from nertz.rules.intents import Level
+from nertz.rules.ledger import RACE_MS
+from nertz.rules.match import HANDS_MAX
+from nertz.rules.refusals import MESSAGES
+from nertz.wire.bodies import NAME_LENGTH_MAX
+
+WHOLE_MAX = 2**53 - 10
+"""Up to here, and for a few made-up seqs beyond, JavaScript counts exactly."""
+
+Whole = Annotated[int, Meta(ge=1, le=WHOLE_MAX)]
+HandNumber = Annotated[int, Meta(ge=1, le=HANDS_MAX)]
+Id = Annotated[str, Meta(pattern=r"^[0-9A-Za-z_-]{1,40}\Z")]
+ReplayIds = Annotated[list[Id], Meta(max_length=HANDS_MAX)]
+
+_Remark = (
+    events.Started
+    | events.Paused
+    | events.Resuming
+    | events.Resumed
+    | events.Stuck
+    | events.Refused
+    | events.Reacted
+    | events.Seated
+    | events.Renamed
+    | events.Away
+    | events.Back
+    | events.Connected
+    | events.Disconnected
+)
+_BLANKS = {"at_ms": 0, "starts_at_ms": 0, "by": None, "id": None, "message": ""}
+"""For fields that are filled in later."""
+_UNUSED = {"wins": 0, "socket": "", "client": None}
+
+_Default = TypeVar("_Default")
+
+
+def read(told: object, shape: Any, default: _Default) -> Any | _Default:
+    """A value, if it has this shape."""
+    try:
+        return default if told is None else msgspec.convert(told, shape)
+    except ValueError:
+        return default
+
+
+class Reader:
+    """Reads one hand's remarks in order, and is shown the plays between them."""
+
+    def __init__(self, seats: Collection[int]) -> None:
+        self._seats = seats
+        self._landed: dict[tuple[int | None, Card | None], places.Place] = {}
+
+    def see(self, play: events.Event) -> None:
+        if isinstance(play, events.Moved) and places.is_centre(play.to):
+            self._landed[play.seat, play.card] = play.to
+
+    def event(self, told: Told) -> events.Event | None:
+        """None for one that is unknown, malformed, untrue, or of no use in a replay."""
+        event: _Remark | None = read(told | _BLANKS | _UNUSED, _Remark, None)
+        seat = getattr(event, "seat", None)
+        if seat is not None and seat not in self._seats:
+            return None
+        if isinstance(event, events.Refused):
+            return self._refusal(event)
+        if isinstance(event, events.Seated):
+            event.player = read(event.player, Id, None)
+        if isinstance(event, events.Seated | events.Renamed):
+            event.name = _name(event.name, event.seat)
+        return event
+
+    def _refusal(self, refusal: events.Refused) -> events.Refused | None:
+        if refusal.seat is None or refusal.code not in MESSAGES:
+            return None
+        refusal.message = MESSAGES[refusal.code]
+        if refusal.code != "beaten":
+            refusal.winner = refusal.margin_ms = None
+            return refusal
+        spot = self._landed.get((refusal.winner, refusal.card))
+        is_race = spot and refusal.to in (spot, places.CENTRE) and refusal.winner != refusal.seat
+        is_close = refusal.margin_ms is not None and 0 <= refusal.margin_ms <= RACE_MS
+        return refusal if is_race and is_close else None
+
+
+def players(hand: ToldHand, happened: Sequence[events.Event]) -> dict[int, Player]:
+    told = hand.seats if isinstance(hand.seats, dict) else {}
+    seats = {seat: _player(told.get(str(seat)), seat) for seat in hand.decks}
+    for seat, player in seats.items():
+        player.away = _was_away_at_the_deal(seat, player, happened)
+    return seats
+
+
+def _player(told: object, seat: int) -> Player:
+    fields = told if isinstance(told, dict) else {"name": told}
+    return Player(
+        player=read(fields.get("player"), Id, None),
+        name=_name(fields.get("name"), seat),
+        bot=fields.get("bot") is True,
+        level=read(fields.get("level"), Level, None),
+    )
+
+
+def _name(told: object, seat: int) -> str:
+    typed = told.strip()[:NAME_LENGTH_MAX] if isinstance(told, str) else ""
+    unfit = ("Cc", "Cs", "Zl", "Zp")
+    name = "".join(" " if unicodedata.category(letter) in unfit else letter for letter in typed)
+    is_seen = any(unicodedata.category(letter) not in ("Cf", "Zs", "Mn") for letter in name)
+    return name.strip() if is_seen else f"Player {seat + 1}"
+
+
+def _was_away_at_the_deal(seat: int, player: Player, happened: Sequence[events.Event]) -> bool:
+    """They came back without having gone; or others' plays say whose they are, and theirs never."""
+    own = [
+        event for event in happened if isinstance(event, events.SeatEvent) and event.seat == seat
+    ]
+    for event in own:
+        if isinstance(event, events.Away | events.Back):
+            return isinstance(event, events.Back)
+    is_house_bot = player.bot and player.player is None
+    is_signed = any(event.by for event in happened)
+    has_played = any(isinstance(event, events.Moved | events.Flipped) for event in own)
+    return not is_house_bot and is_signed and has_played and not any(event.by for event in own)
