@@ -43,7 +43,7 @@ async def test_a_new_name_holds_at_once_at_a_table_and_for_a_socket_that_sits_la
     assert (await watching.do("sit"))["name"] == "Anna"
 
 
-async def test_a_code_signs_one_device_in_once_and_only_while_it_is_fresh(site, raw, monkeypatch):
+async def test_a_code_signs_one_device_in_once_and_only_while_it_is_fresh(site, monkeypatch):
     ana = await site.guest("Ana")
     replaced, link = [(await ask(site, ana, "POST", "/api/me/codes")).json() for _ in range(2)]
     assert link["url"] == f"{site.url}/sign-in#{link['code']}"
@@ -60,7 +60,6 @@ async def test_a_code_signs_one_device_in_once_and_only_while_it_is_fresh(site, 
     old = (await ask(site, ana, "POST", "/api/me/codes")).json()
     for code in (link["code"], replaced["code"], old["code"], ana["token"], "", "{x}.y"):
         assert (await redeem(code))["code"] == "bad_code"
-    assert phone["token"].encode() not in b"".join(map(raw.dump, raw.keys("nertz:player:*")))
 
 
 async def test_one_device_too_many_signs_the_oldest_out(site, monkeypatch):

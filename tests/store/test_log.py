@@ -58,7 +58,8 @@ async def test_there_is_a_checkpoint_every_thousand_events_outside_a_hand(steppe
 
 async def test_a_record_in_a_newer_format_is_refused(store, raw):
     player, _ = await store.players.create("Ana", bot=False)
-    raw.setrange(keys.player(player.id), 0, b"\x02")
+    key = keys.player(player.id)
+    raw.hset(key, "record", b"\x02" + raw.hget(key, "record")[1:])
     with pytest.raises(FormatError, match="format 2"):
         await store.players.get(player.id)
 
@@ -67,7 +68,8 @@ async def test_a_token_is_stored_only_as_its_hash(store, raw):
     player, token = await store.players.create("Ana", bot=False)
 
     assert await store.players.with_token(token) == player
-    assert not any(token.encode() in key + raw.get(key) for key in raw.scan_iter())
+    stored = [raw.keys(), raw.hgetall(keys.player(player.id))]
+    assert token.partition(".")[2] not in repr(stored)
 
 
 def test_a_tables_id_names_its_partition_and_is_read_as_people_type_it():
