@@ -2,9 +2,10 @@ import time
 
 from nertz.replay.reading import read_replay
 from nertz.replay.verify import verify
-from nertz.store.ids import DAY_MS, new_replay_id
+from nertz.store import keys
+from nertz.store.ids import DAY_MS, new_replay_id, partition_of
 from tests.support.decks import stacked
-from tests.support.site import deal
+from tests.support.site import deal, running_site
 from tests.support.waiting import eventually
 
 
@@ -51,3 +52,22 @@ async def test_a_table_can_hold_a_deals_first_scores_and_leave_any_seat_free(sit
     assert view["original"] == {"1": -4}
     refused = await site.post_table({"rules": {"preset": "classic"}, "original": {"0": 1}})
     assert "original" in refused.json()["message"]
+
+
+async def test_a_result_that_cannot_be_folded_is_reported_and_holds_no_replay_up(
+    store_url, raw, caplog
+):
+    raw.xadd(keys.RESULTS, {"record": b"\x01nonsense"})
+    async with running_site(store_url) as site:
+        await eventually(lambda: "cannot be folded" in caplog.text)
+        table = None
+        while not table or partition_of(table) != 0:
+            table = await site.table(rules={"pile_size": 1}, decks={"0": stacked("AC")})
+        ana, _ = await site.playing(table, "Ana", "Bo")
+        await ana.move("AC", "pile", "centre")
+
+        async def is_stored():
+            return (await site.get(f"/api/tables/{table}/matches/1"))["hands"]
+
+        assert await eventually(is_stored)
+    assert "partition 0 failed" not in caplog.text

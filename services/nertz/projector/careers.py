@@ -1,11 +1,14 @@
 """Careers, as a fold over the results. A batch counts only if nobody else has moved the head."""
 
+import asyncio
+import logging
 from collections.abc import Mapping
 from typing import NamedTuple, NoReturn
 
 from nertz.analysis.figures import Figures
 from nertz.projector.ratings import rate
 from nertz.store.careers import Career, Fastest, Rating, saving_career, saving_match
+from nertz.store.errors import StoreError
 from nertz.store.models import Head
 from nertz.store.results import Deletion, Summary
 from nertz.store.site import Store
@@ -15,6 +18,9 @@ BATCH_RESULTS = 50
 """Few, since the store does nothing else while it takes a batch."""
 
 BLOCK_MS = 1000
+RETRY_S = 30
+
+log = logging.getLogger(__name__)
 
 
 class Folded(NamedTuple):
@@ -25,7 +31,14 @@ class Folded(NamedTuple):
 
 async def keep_careers(store: Store) -> NoReturn:
     while True:
-        await fold_batch(store, await store.models.live_head(), BLOCK_MS)
+        try:
+            await fold_batch(store, await store.models.live_head(), BLOCK_MS)
+        except StoreError:
+            raise
+        except Exception:
+            # Not skipped, since every later rating would be wrong; and replays must go on.
+            log.exception("Profiles and ratings are held up by a result that cannot be folded")
+            await asyncio.sleep(RETRY_S)
 
 
 async def fold_batch(store: Store, head: Head, block_ms: int = 0) -> Folded:
