@@ -1,5 +1,91 @@
-"""The replay viewer."""
+"""The replay viewer: of a stored hand, or of a file that the visitor opens."""
 
-from nertz.gateway.pages.page import page_router
+import asyncio
+
+from fastapi import Request, Response
+
+from nertz.gateway.api.identity import Visitor
+from nertz.gateway.api.problems import ProblemError
+from nertz.gateway.api.replays import find_hand
+from nertz.gateway.api.uploads import UPLOAD_BYTES_MAX
+from nertz.gateway.limits import Allowance, LimitError
+from nertz.gateway.pages.page import SAY, WORDS, catalogue, notice, page_router, player_page
+from nertz.gateway.parts import Allowed, Gateway, Parts
+from nertz.replay.file import Replay
+from nertz.rules.events import HandEnded
+from nertz.store.archive import FOR_EVER
+from nertz.store.ids import read_replay_id
+from nertz.store.players import Player
+
+OWN = catalogue("replay")
+
+PAUSES_S = (0.1, 0.2, 0.4, 0.8, 1.5)
+"""Between looks for a replay. The score sheet links to it up to 2 s before it is stored."""
 
 router = page_router()
+
+
+@router.api_route("/r", methods=["GET", "HEAD"])
+async def file_page(request: Request, visitor: Visitor, gateway: Gateway) -> Response:
+    heading = {"title": OWN.say["title"], "description": OWN.say["description"]}
+    return _viewer(request, visitor, gateway, None, heading)
+
+
+@router.api_route("/r/{replay}", methods=["GET", "HEAD"])
+async def hand_page(
+    replay: str, request: Request, visitor: Visitor, gateway: Gateway, allowance: Allowed
+) -> Response:
+    try:
+        file = await _once_stored(replay, gateway, allowance)
+    except ProblemError as problem:
+        if problem.status_code == 410:
+            return notice(request, 410, OWN.say["expired"], await _expiry_hint(gateway))
+        return notice(request, 404, OWN.say["unknown"], OWN.say["unknown_hint"])
+    except LimitError as error:
+        return notice(request, 429, SAY["slow_down"], str(error))
+    return _viewer(request, visitor, gateway, read_replay_id(replay), _heading(file))
+
+
+async def _once_stored(replay: str, gateway: Parts, allowance: Allowance) -> Replay:
+    for pause_s in PAUSES_S if read_replay_id(replay) else ():
+        try:
+            return await find_hand(replay, gateway, allowance)
+        except ProblemError as problem:
+            if problem.status_code != 404:
+                raise
+        await asyncio.sleep(pause_s)
+    return await find_hand(replay, gateway, allowance)
+
+
+async def _expiry_hint(gateway: Parts) -> str:
+    days = await gateway.store.archive.keep_days()
+    kept = "" if days == FOR_EVER else OWN.say["kept_a_day" if days == 1 else "kept"]
+    return f"{kept.format(days=days)} {OWN.say['expired_hint']}".strip()
+
+
+def _heading(file: Replay) -> dict[str, str]:
+    [hand] = file.hands
+    end = hand.events[-1]
+    assert isinstance(end, HandEnded)
+    went_out = None if end.out is None else hand.seats[end.out].name
+    outcome = WORDS["went_out"].format(name=went_out) if went_out else WORDS["blocked"]
+    game = WORDS["games"][file.rules.preset]["name"]
+    best_first = sorted(hand.seats, key=lambda seat: -end.scores[seat])
+    player = OWN.say["players"][file.rules.scoring]
+    players = [player.format(name=hand.seats[n].name, score=end.scores[n]) for n in best_first]
+    return {
+        "title": OWN.say["hand_title"].format(outcome=outcome, game=game),
+        "description": OWN.say["preview"].format(players=", ".join(players)),
+    }
+
+
+def _viewer(
+    request: Request,
+    visitor: Player | None,
+    gateway: Parts,
+    replay: str | None,
+    heading: dict[str, str],
+) -> Response:
+    origin = gateway.links.origin(request).url
+    facts = {"replay": replay, "origin": origin, "file_bytes_max": UPLOAD_BYTES_MAX}
+    return player_page(request, visitor, "replay.html", {**heading, "own": OWN, "facts": facts})

@@ -30,6 +30,7 @@ const DEFAULTS = {
   calm: false,
   /** @type {Record<string, string>} */
   keys: DEFAULT_KEYS,
+  letterKeys: true,
   preset: "night-one",
   level: "easy",
 };

@@ -34,8 +34,9 @@ export class Board {
   resizes = 0;
   deal = "";
 
-  /** @param {() => void} onResize */
-  constructor(onResize) {
+  /** @param {() => void} onResize @param {boolean} isPlayable False in a replay. */
+  constructor(onResize, isPlayable = true) {
+    this.isPlayable = isPlayable;
     new ResizeObserver(() => {
       this.resizes += 1;
       onResize();
@@ -95,7 +96,8 @@ export class Board {
     this.rivals = new Map(numbers.map((number) => [number, new Rival(number, shown)]));
     byId("rivals").replaceChildren(...[...this.rivals.values()].map(({ element }) => element));
     const spread = (/** @type {number} */ count) => fan(count, layout.room);
-    this.mine = seat === null ? null : new SeatPlaces(seat, [...inSight, "stock"], spread, true);
+    const role = this.isPlayable ? "player" : "replayed";
+    this.mine = seat === null ? null : new SeatPlaces(seat, [...inSight, "stock"], spread, role);
     byId("my-places").replaceChildren(this.mine?.element ?? "");
 
     // Between hands a seat may have emptied, and left its aces behind.

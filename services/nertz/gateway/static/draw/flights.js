@@ -70,9 +70,14 @@ export class Flights {
       this.keys.set(place, keys);
 
       let below = 0;
+      let hasGrown = false;
       placings.forEach((placing, depth) => {
         const turns = flies && placing.turns && !this.cards.has(placing.key);
+        const wasHere = this.cards.get(placing.key)?.place === place;
         const drawn = this.lay(placing, place, spares);
+        // After a jump in time, a card can have come to lie under one that has stayed.
+        if (wasHere && hasGrown && placing.lie) place.append(drawn.element);
+        hasGrown ||= !wasHere;
         const start = starts[at]?.[depth];
         below = raise(drawn, start ? ++this.height : below);
         if (start) fly(drawn, start, this.boxOf(place, placing.lie));

@@ -16,7 +16,7 @@ export const NEARLY_OUT = 3;
 export class Rival {
   /** @param {number} number @param {string[]} shown The places that there is room for. */
   constructor(number, shown) {
-    this.cards = new SeatPlaces(number, shown, (count) => slivers(count, RIVAL_ROOM), false);
+    this.cards = new SeatPlaces(number, shown, (count) => slivers(count, RIVAL_ROOM), "rival");
     this.name = make("bdi.name");
     this.tag = make("span.tag");
     this.left = make("span.left");

@@ -19,12 +19,13 @@ export class SeatPlaces {
 
   /**
    * @param {number} number @param {string[]} names The places to show.
-   * @param {(count: number) => Lie[]} spread @param {boolean} isMine
+   * @param {(count: number) => Lie[]} spread @param {"player" | "replayed" | "rival"} role
    */
-  constructor(number, names, spread, isMine) {
+  constructor(number, names, spread, role) {
     this.number = number;
     this.spread = spread;
-    this.isMine = isMine;
+    this.role = role;
+    this.isMine = role !== "rival";
     this.places = new Map(names.map((name) => [name, this.makePlace(name)]));
     /** @param {string[]} some */
     const elements = (some) => some.flatMap((name) => this.places.get(name) ?? []);
@@ -37,9 +38,12 @@ export class SeatPlaces {
   makePlace(name) {
     const kind = name.split(":")[0];
     const attributes = { "data-place": name, "data-seat": this.number };
-    if (!this.isMine) return make(`div.place.${kind}`, { ...attributes, role: "img" });
+    const place =
+      this.role === "player"
+        ? make(`button.place.${kind}`, attributes, make("kbd", { "aria-hidden": "true" }))
+        : make(`div.place.${kind}`, { ...attributes, role: "img" });
+    if (!this.isMine) return place;
 
-    const place = make(`button.place.${kind}`, attributes, make("kbd", { "aria-hidden": "true" }));
     if (name === "stock") place.append(icon("turn"));
     if (isStack(name)) {
       const rest = name === "waste" ? make("span.card") : back(this.number);

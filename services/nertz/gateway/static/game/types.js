@@ -109,6 +109,7 @@
  * @property {"refused"} type
  * @property {string} code
  * @property {string} message
+ * @property {number} [seat]
  * @property {string} [card]
  * @property {number} [winner]
  * @property {number} [margin_ms]

@@ -21,6 +21,7 @@ import { TableSocket } from "../net/socket.js";
 import { listenToHouseRules } from "../panels/house-rules.js";
 import { listenToInvite } from "../panels/invite.js";
 import { listenToJoin } from "../panels/join.js";
+import { keepSeatsFilled } from "../panels/originals.js";
 import { listenToReactions } from "../panels/reactions.js";
 import { listenToSettings } from "../panels/settings.js";
 import { drawSheet } from "../panels/sheet.js";
@@ -44,13 +45,17 @@ const socket = new TableSocket(
   state,
   (event) => cueEvent(state, event),
   ({ message }) => complain(message),
-  () => join.sitIfDue(),
+  () => {
+    join.sitIfDue();
+    fillSeats();
+  },
 );
 
 /** @param {Intent} intent */
 const send = (intent) => socket.send({ intent });
 
 const join = listenToJoin(state, socket);
+const fillSeats = keepSeatsFilled(state, send);
 const plays = new Plays(state, {
   /** @param {Pending} pending */
   send(pending) {

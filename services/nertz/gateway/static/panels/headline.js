@@ -6,6 +6,17 @@ import { facts } from "../facts.js";
 import { inHand, taken } from "../game/view.js";
 import { fill, words } from "../words.js";
 import { hasRoom, isRemoved } from "./join.js";
+import { isRaceAgain } from "./originals.js";
+
+/** The engine's figure: bots bring a quick-play table up to so many. */
+const QUICK_SEATS = 3;
+
+/** The tag over the title, at a table that is not the usual private one. @param {View} view */
+export function kindOfTable(view) {
+  // The title of its waiting room says so itself.
+  if (view.public) return view.hand ? words.public_table : "";
+  return isRaceAgain(view) ? words.race_again : "";
+}
 
 /** @param {State} state @param {View} view @returns {[title: string, subtitle: string]} */
 export function headline({ seat: mySeat, player, lostSeat, resultSeq, wantsSeat }, view) {
@@ -43,7 +54,9 @@ export function headline({ seat: mySeat, player, lostSeat, resultSeq, wantsSeat 
   if (view.winner !== null)
     return [about(ifStill(view.winner), words.you_won, words.won) || game, out || ""];
   if (taken(view).some(([, seat]) => seat.work.length)) return [game, words.abandoned];
-  return [about(view.host, words.your_table, words.their_table) || words.a_table, game];
+  if (view.public) return [words.public_table, fill(words.public_hint, { game })];
+  const subtitle = isRaceAgain(view) ? fill(words.race_again_hint, { game }) : game;
+  return [about(view.host, words.your_table, words.their_table) || words.a_table, subtitle];
 }
 
 /** @param {View} view */
@@ -54,6 +67,8 @@ export const playersNeeded = (view) =>
 export function whatIsAwaited({ seat, player }, view) {
   if (seat === null) return hasRoom(view) || isRemoved(view, player) ? "" : words.table_full;
   if (inHand(view)) return "";
+  const isShort = view.quick && view.phase === "waiting" && taken(view).length < QUICK_SEATS;
+  if (isShort) return words.bots_are_coming;
   if (playersNeeded(view)) return fill(words.needs_players, facts.presets[view.rules.preset]);
   if (view.host === seat || !view.seats[seat]?.ready) return "";
   if (view.host === null) return words.waiting_for_ready;

@@ -16,13 +16,12 @@ export function drawHouseRules(view) {
     const size = rules.pile_sizes[number];
     return size === undefined ? [] : [fill(house.handicap, { name, size })];
   });
-  const isOneHand = rules.scoring === "hands" && rules.target === 1;
   const sentences = [
     house.call[rules.call],
     pick(house.top_rank, String(rules.top_rank)),
     `${house.build[rules.build]} ${house.refill[rules.refill]}`,
     house.flip,
-    isOneHand ? house.one_hand : house.scoring[rules.scoring],
+    (rules.target === 1 ? house.one_hand : house.scoring)[rules.scoring],
     rules.scoring === "points" && rules.bonus > 0 && house.bonus,
   ];
   const call = words.games[rules.preset].call;

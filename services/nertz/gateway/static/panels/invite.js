@@ -16,7 +16,7 @@ export function listenToInvite() {
   });
 }
 
-async function copyLink() {
+export async function copyLink() {
   const link = field("link");
   link.focus();
   link.setSelectionRange(0, link.value.length);

@@ -91,5 +91,15 @@ export function listenToJoin(state, socket) {
     const seat = Number(target.value);
     join(field("name").value.trim() || (state.confirmed?.seats[seat]?.name ?? ""), seat);
   });
+  byId("roster").addEventListener("click", ({ target }) => {
+    if (!(target instanceof HTMLElement && target.dataset.take)) return;
+    const seat = Number(target.dataset.take);
+    if (state.seat !== null) {
+      socket.send({ intent: { type: "leave" } });
+      socket.send({ intent: { type: "sit", seat } });
+    } else if (field("name").reportValidity()) {
+      join(field("name").value, seat);
+    }
+  });
   return { sitIfDue, joinNextDeal };
 }

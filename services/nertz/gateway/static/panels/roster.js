@@ -6,9 +6,15 @@ import { icon, make, redraw } from "../draw/dom.js";
 import { absenceOf, kindOf } from "../draw/tags.js";
 import { inHand, taken } from "../game/view.js";
 import { fill, words } from "../words.js";
+import { isRaceAgain, originalOf } from "./originals.js";
+import { signed, workingOf } from "./sums.js";
 
-/** @param {HTMLElement} list @param {View} view @param {number | null} mySeat */
-export function drawRoster(list, view, mySeat) {
+/**
+ * @param {HTMLElement} list @param {View} view @param {number | null} mySeat
+ * @param {boolean} maySit Whether this visitor may have a seat at all.
+ */
+export function drawRoster(list, view, mySeat, maySit) {
+  const isChoosing = maySit && isRaceAgain(view) && view.phase === "waiting";
   const seats = taken(view);
   if (view.result) seats.sort(([, a], [, b]) => b.total - a.total || a.pile.count - b.pile.count);
   const rows = seats.map(([number, seat]) => ({
@@ -17,15 +23,19 @@ export function drawRoster(list, view, mySeat) {
     tags: tagsOf(view, number, seat, mySeat),
     score: view.result ? scoreOf(view, number, seat) : null,
     removal: mySeat === view.host && mySeat !== number ? removalOf(view, seat) : null,
+    original: originalOf(view, number, gainOf(view, number, seat)),
+    isOffered: isChoosing && seat.player === null,
   }));
 
   redraw(list, rows, () =>
-    rows.map(({ number, name, tags, score, removal }) => {
+    rows.map(({ number, name, tags, score, removal, original, isOffered }) => {
       const marks = tags.map(([text, tone]) => make(`span.tag.${tone}`, {}, text));
       const who = make("div.who", {}, make("bdi.name", {}, name), ...marks);
       const row = make(`li.seat-${number}`, { "data-row": number }, emblem(number), who);
       row.classList.toggle("scored", score !== null);
       if (score) row.append(...scoreParts(score));
+      if (original) row.append(originalPart(original));
+      if (isOffered) row.append(takeButton(number, name));
       if (removal) row.append(removeButton(removal, number, name));
       else if (rows.some((other) => other.removal)) row.append(make("span.square.remove"));
       return row;
@@ -39,6 +49,8 @@ export function drawRoster(list, view, mySeat) {
  */
 function tagsOf(view, number, seat, mySeat) {
   const isAwaited = seat.player && !seat.away && number !== view.host && !inHand(view);
+  // Once a match is over, nobody is late for the next.
+  const isLate = isAwaited && !seat.ready && seat.connected && view.winner === null;
   /** @type {[string | false | null, string][]} */
   const tags = [
     [number === mySeat && words.tags.you, "plain"],
@@ -46,31 +58,23 @@ function tagsOf(view, number, seat, mySeat) {
     [kindOf(seat), "plain"],
     [absenceOf(seat), "warning"],
     [isAwaited && seat.ready ? words.tags.ready : null, "good"],
-    [isAwaited && !seat.ready && seat.connected ? words.tags.not_ready : null, "plain"],
+    [isLate ? words.tags.not_ready : null, "plain"],
     [seat.wins > 0 && fill(words.tags.wins, seat), "plain"],
   ];
   return tags.flatMap(([text, tone]) => (text ? [[text, tone]] : []));
 }
 
-/** @param {number} number */
-const signed = (number) => String(number).replace("-", "−");
+/** The hand's score, if the seat was dealt in. @param {View} view @param {number} number @param {Seat} seat */
+const gainOf = ({ result }, number, seat) =>
+  seat.work.length > 0 ? result?.scores[number] : undefined;
 
 /** @param {View} view @param {number} number @param {Seat} seat */
-function scoreOf({ rules, result }, number, seat) {
-  const score = seat.work.length > 0 ? result?.scores[number] : undefined;
-  const isOut = result?.out === number;
-  const terms = { ...rules, played: seat.played, left: seat.pile.count };
-  const { sums } = words;
-  const byPoints = [
-    sums.played,
-    seat.pile.count ? sums.left : "",
-    isOut && rules.bonus ? sums.bonus : "",
-  ];
-  const byHands = [isOut ? sums.out : sums.not_out];
-  const working = fill((rules.scoring === "points" ? byPoints : byHands).join(""), terms);
+function scoreOf(view, number, seat) {
+  const { rules } = view;
+  const score = gainOf(view, number, seat);
   const share = (/** @type {number} */ total) => Math.min(1, Math.max(0, total / rules.target));
   return {
-    working: score === undefined ? "" : working,
+    working: score === undefined ? "" : workingOf(view, number, seat),
     gain: score === undefined || (rules.scoring === "hands" && !score) ? "" : signed(score),
     isSum: rules.scoring === "points",
     total: signed(seat.total),
@@ -89,12 +93,23 @@ function scoreParts({ working, gain, isSum, total, race, label }) {
     { role: "img", "aria-label": label },
     make("i", { "--from": from, "--to": to }),
   );
-  return [make("strong.total", {}, total, make("small", {}, words.total)), sum, track];
+  return [make("strong.total", {}, total, make("small", {}, words.total)), sum, race ? track : ""];
+}
+
+/** @param {{text: string, change: string, tone: string}} original */
+const originalPart = ({ text, change, tone }) =>
+  make("p.original", {}, `${text} `, make(`span.tag.${tone}`, {}, change));
+
+/** @param {number} number @param {string} name */
+function takeButton(number, name) {
+  const attributes = { "data-take": number, "aria-label": fill(words.take_seat_of, { name }) };
+  return make("button.take", attributes, words.take_seat);
 }
 
 /** The intent by which the host gets rid of a seat's holder, if they can. @param {View} view @param {Seat} seat */
 function removalOf(view, seat) {
-  if (view.host === null) return null;
+  // Each deck of a deal that is raced again needs its player.
+  if (view.host === null || (isRaceAgain(view) && seat.player === null)) return null;
   if (view.phase === "waiting" && (seat.player === null || seat.away)) return "free";
   return seat.player && !seat.leaving ? "remove" : null;
 }

@@ -3,14 +3,15 @@
 
 /** @import { State } from "../game/state.js" */
 /** @import { View } from "../game/types.js" */
-import { byId, show } from "../draw/dom.js";
+import { byId, set, show } from "../draw/dom.js";
 import { isMoment } from "../draw/moment.js";
 import { shield } from "../draw/shield.js";
 import { hasOnlyBots, inHand } from "../game/view.js";
-import { words } from "../words.js";
-import { headline, playersNeeded, whatIsAwaited } from "./headline.js";
+import { pick, words } from "../words.js";
+import { headline, kindOfTable, playersNeeded, whatIsAwaited } from "./headline.js";
 import { drawHouseRules } from "./house-rules.js";
-import { drawJoin } from "./join.js";
+import { drawJoin, isRemoved } from "./join.js";
+import { isRaceAgain } from "./originals.js";
 import { drawRoster } from "./roster.js";
 
 /** Longer than the gap between the taps of someone who is still playing. */
@@ -58,9 +59,10 @@ function drawParts(state, view, hasLearnt) {
     ? [words.lesson.done, words.lesson.done_hint]
     : view
       ? headline(state, view)
-      : [ending ? words.endings[ending] : "", ending === "replaced" ? words.replaced_hint : ""];
+      : [ending ? words.endings[ending] : "", pick(words.ending_hints, ending ?? "") ?? ""];
   if (byId("title").textContent !== title) byId("sheet-body").scrollTop = 0;
   show("title", true, title);
+  show("kind", true, view ? kindOfTable(view) : "");
   show("subtitle", subtitle !== "", subtitle);
 
   const table = hasLearnt ? null : view;
@@ -72,14 +74,18 @@ function drawParts(state, view, hasLearnt) {
 
   drawJoin(state, seat === null ? table : null);
   show("people", isOpen);
-  if (isOpen) drawRoster(byId("roster"), table, seat);
+  if (isOpen) drawRoster(byId("roster"), table, seat, !isRemoved(table, state.player));
+  const replay = table?.result ? table.replay : null;
+  show("replays", replay !== null);
+  set(byId("replay-link"), "href", `/r/${replay}`);
+  set(byId("coach-link"), "href", `/r/${replay}#coach`);
   show("add-bot", isHost && isWaiting && table.seats.includes(null));
   show("readmit", isHost && table.removed.length > 0);
   show("reactions", isSeated && !hasOnlyBots(table, seat));
   show("invite", isSeated && isOpen);
   show("house", isWaiting || (isOpen && !isSeated));
   if (isOpen) drawHouseRules(table);
-  show("change-rules", isHost && isWaiting);
+  show("change-rules", isHost && isWaiting && !isRaceAgain(table));
   byId("sheet").classList.toggle("brief", !isOpen);
   byId("sheet").classList.toggle("spread", isWaiting && (!table.result || innerHeight >= ROOMY_PX));
 

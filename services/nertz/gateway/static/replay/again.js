@@ -1,0 +1,30 @@
+// Race it again: a private table with a hand's decks and rules.
+
+/** @import { Timeline } from "./timeline.js" */
+import { facts } from "../facts.js";
+import { goBy, openTable } from "../net/api.js";
+import { words } from "../words.js";
+
+/** For a seat that a person played. */
+const STAND_IN = "medium";
+
+/** Opens the table, with that seat the only free one, and goes to sit at it.
+ * @param {Timeline} timeline @param {number} seat
+ */
+export async function raceAgain({ rules, hand, sitters, final }, seat) {
+  const numbers = [...sitters.keys()];
+  /** The seats close up, since a new table has no gaps. @param {Record<string, unknown>} bySeat */
+  const closedUp = (bySeat) =>
+    Object.fromEntries(numbers.flatMap((old, now) => (old in bySeat ? [[now, bySeat[old]]] : [])));
+
+  facts.me = await goBy(facts.me, facts.me?.name ?? words.guest);
+  const { table } = await openTable({
+    // The lowest target that there is, so that any sole lead above nothing ends the match.
+    rules: { ...rules, target: 1, pile_sizes: closedUp(rules.pile_sizes) },
+    seats: numbers.length,
+    bots: [...sitters].map(([number, { level }]) => (number === seat ? null : (level ?? STAND_IN))),
+    decks: closedUp(hand.decks),
+    original: closedUp(final.result?.scores ?? {}),
+  });
+  location.assign(`/t/${table}#sit`);
+}

@@ -1,0 +1,58 @@
+// Where a replay comes from: the site's store, or a file that the server reads and does not keep.
+
+/** @import { Coaching, Completed, Luck } from "./types.js" */
+import { ApiError } from "../net/api.js";
+import { fill, words } from "../words.js";
+import { own } from "./phrases.js";
+
+const MEBIBYTE = 1024 * 1024;
+
+/** @typedef {{completed: Completed, coach: Coaching, luck: Luck}} Studies */
+
+/**
+ * @typedef {object} Source
+ * @property {string | null} id Null for a file.
+ * @property {string} name What a download is called.
+ * @property {string} url What a download gets.
+ * @property {Blob} [bytes]
+ */
+
+/** @param {string} id @returns {Source} */
+export const storedSource = (id) => ({ id, name: `nertz-${id}.json`, url: `/api/replays/${id}` });
+
+/** @param {File} file @param {number} bytesMax @returns {Promise<Source>} */
+export async function fileSource(file, bytesMax) {
+  const { name } = file;
+  if (file.size > bytesMax) {
+    const size = Math.ceil((10 * file.size) / MEBIBYTE) / 10;
+    throw new ApiError(fill(own.too_large, { name, size, most: bytesMax / MEBIBYTE }));
+  }
+  try {
+    // A copy, since each study sends it again, and by then the file may have changed or gone.
+    const bytes = new Blob([await file.arrayBuffer()], { type: "application/json" });
+    return { id: null, name, url: URL.createObjectURL(bytes), bytes };
+  } catch {
+    throw new ApiError(fill(own.unreadable, { name }));
+  }
+}
+
+/**
+ * @template {keyof Studies} Study
+ * @param {Source} source @param {Study} study @param {number} [hand] In a file, counted from 1.
+ * @param {AbortSignal} [signal] @returns {Promise<Studies[Study]>}
+ */
+export async function ask({ id, bytes }, study, hand, signal) {
+  const route = id
+    ? `/api/replays/${id}/${study}`
+    : `/api/replay-files/${study}${hand ? `?hand=${hand}` : ""}`;
+  let response;
+  let answer;
+  try {
+    response = await fetch(route, { method: id ? "GET" : "POST", body: bytes, signal });
+    answer = await response.json();
+  } catch {
+    throw new ApiError(words.unreachable);
+  }
+  if (!response.ok) throw new ApiError(answer.message);
+  return answer;
+}

@@ -1,0 +1,189 @@
+// A finished hand, laid out in time: the table after any of its events, and what is worth a stop.
+
+/** @import { Memories } from "../game/memory.js" */
+/** @import { Rules, View } from "../game/types.js" */
+/** @import { Hand, Sitter } from "./types.js" */
+import { fold } from "../game/fold.js";
+import { remember } from "../game/memory.js";
+import { isCentre, seatAt } from "../game/view.js";
+
+/** No jump folds more events than this. */
+const KEYFRAME_EVENTS = 200;
+
+/** @typedef {{view: View, hidden: Memories}} Table */
+
+/**
+ * @typedef {object} Race
+ * @property {number} index The refusal's place among the events.
+ * @property {string} card
+ * @property {string} spot The foundation that it was for.
+ * @property {number} winner
+ * @property {number} loser
+ * @property {number} marginMs
+ */
+
+export class Timeline {
+  /** @type {number[]} Each event's time in play: countdowns and pauses take none. */
+  times = [];
+  /** @type {number[]} The start, and the events that a step stops at. */
+  stops = [];
+  /** @type {Race[]} */
+  races = [];
+  /** @type {Map<number, {ms: number, count: number}[]>} Each change in each seat's pile. */
+  piles = new Map();
+  /** @type {string[]} As JSON, since Safari 15.0 has no other deep copy. */
+  keyframes = [];
+
+  /** @param {Rules} rules @param {Hand} hand */
+  constructor(rules, hand) {
+    this.rules = rules;
+    this.hand = hand;
+    this.events = hand.events;
+    this.sitters = toldApart(hand.seats);
+    /** @type {Table} */
+    this.table = { view: seatedView(rules, this.sitters), hidden: {} };
+    this.index = -1;
+    this.survey();
+    /** The table as the hand left it. @type {View} */
+    this.final = JSON.parse(JSON.stringify(this.table.view));
+    this.start = this.stops[0] ?? 0;
+    this.end = this.events.length - 1;
+    this.lengthMs = this.timeOf(this.end);
+  }
+
+  survey() {
+    const { view } = this.table;
+    /** @type {Map<string, string>} */
+    const spots = new Map();
+    let ms = 0;
+    for (const [index, event] of this.events.entries()) {
+      const sinceMs = event.at_ms - (this.events[index - 1] ?? event).at_ms;
+      if (view.phase === "playing") ms += Math.max(0, sinceMs);
+      this.times.push(ms);
+      this.advance();
+      if (index % KEYFRAME_EVENTS === 0) this.keyframes.push(JSON.stringify(this.table));
+
+      if (event.type === "dealt") {
+        for (const number of this.sitters.keys()) this.notePile(number, ms);
+      } else if (event.type === "moved") {
+        if (event.from === "pile") this.notePile(event.seat, ms);
+        if (isCentre(event.to)) spots.set(`${event.seat} ${event.card}`, event.to);
+      } else if (event.type === "refused") {
+        const { card, seat: loser, winner, margin_ms: marginMs = 0 } = event;
+        const spot = spots.get(`${winner} ${card}`);
+        if (!card || !spot || winner === undefined || loser === undefined) continue;
+        this.races.push({ index, card, spot, winner, loser, marginMs });
+      } else if (!["started", "flipped", "shifted", "hand_ended"].includes(event.type)) {
+        continue;
+      }
+      if (event.type !== "dealt") this.stops.push(index);
+    }
+  }
+
+  /** @param {number} number @param {number} ms */
+  notePile(number, ms) {
+    const { count } = seatAt(this.table.view, number).pile;
+    this.piles.set(number, [...(this.piles.get(number) ?? []), { ms, count }]);
+  }
+
+  advance() {
+    const event = this.events[++this.index];
+    if (!event) return;
+    const { view, hidden } = this.table;
+    fold(view, event);
+    remember(hidden, view, event);
+    if (event.type !== "dealt") return;
+    for (const [number, { pile, stock }] of Object.entries(this.hand.hidden)) {
+      hidden[Number(number)] = { pile: [...pile], pass: [...stock] };
+    }
+  }
+
+  /** The table after an event. It is good until the next asking. @param {number} index */
+  tableAt(index) {
+    const keyframe = Math.floor(index / KEYFRAME_EVENTS);
+    if (index < this.index || keyframe * KEYFRAME_EVENTS > this.index) {
+      this.table = JSON.parse(this.keyframes[keyframe] ?? "");
+      this.index = keyframe * KEYFRAME_EVENTS;
+    }
+    while (this.index < index) this.advance();
+    return this.table;
+  }
+
+  /** @param {number} index */
+  timeOf(index) {
+    return this.times[index] ?? 0;
+  }
+
+  /** @param {number} index */
+  seqOf(index) {
+    return this.events[index]?.seq ?? 0;
+  }
+
+  /** The last event by that time. @param {number} ms */
+  indexAt(ms) {
+    return Math.max(
+      this.start,
+      lastWhere(this.times, (time) => time <= ms),
+    );
+  }
+
+  /** The event with that `seq`, or else the last before it. @param {number} seq */
+  indexOf(seq) {
+    return Math.max(
+      this.start,
+      lastWhere(this.events, (event) => event.seq <= seq),
+    );
+  }
+
+  /** How many steps from the start an event is. @param {number} index */
+  stepOf(index) {
+    return lastWhere(this.stops, (stop) => stop <= index);
+  }
+
+  /** The latest race, as of an event. @param {number} index */
+  raceBy(index) {
+    return this.races[lastWhere(this.races, (race) => race.index <= index)];
+  }
+}
+
+/**
+ * By halving, so it must hold for the first part of the list and for none of the rest.
+ * @template T @param {T[]} list @param {(one: T) => boolean} holds
+ */
+function lastWhere(list, holds) {
+  let [low, high] = [-1, list.length];
+  while (high - low > 1) {
+    const middle = (low + high) >> 1;
+    if (holds(/** @type {T} */ (list[middle]))) low = middle;
+    else high = middle;
+  }
+  return low;
+}
+
+/** Those who share a name get their seat's number after it. @param {Hand["seats"]} seats */
+function toldApart(seats) {
+  const names = Object.values(seats).map(({ name }) => name);
+  return new Map(
+    Object.entries(seats).map(([key, sitter]) => {
+      const isShared = names.indexOf(sitter.name) !== names.lastIndexOf(sitter.name);
+      const name = isShared ? `${sitter.name} ${Number(key) + 1}` : sitter.name;
+      return [Number(key), { ...sitter, name }];
+    }),
+  );
+}
+
+/** The table just before the deal. @param {Rules} rules @param {Map<number, Sitter>} sitters */
+function seatedView(rules, sitters) {
+  /** @type {View} */
+  const view = {
+    ...{ rules, seats: Array(Math.max(...sitters.keys()) + 1).fill(null), centre: [] },
+    ...{ public: false, quick: false, closed: false, fixed_decks: false, original: {} },
+    ...{ phase: "waiting", match: 0, hand: 0, stalls: 0, removed: [], replay: null },
+    ...{ starts_at_ms: null, paused_by: null, host: null, result: null, winner: null },
+  };
+  for (const [seat, { level, away, ...sitter }] of sitters) {
+    fold(view, { type: "seated", seq: 0, seat, ...sitter, level: level ?? undefined });
+    fold(view, { type: away ? "away" : "connected", seat });
+  }
+  return view;
+}

@@ -1,0 +1,52 @@
+// What the server says of a replay. docs/coach.md describes it.
+
+/** @import { GameEvent, Level, Rules } from "../game/types.js" */
+
+/**
+ * @typedef {{player: string | null, name: string, bot: boolean, level: Level | null,
+ *   away?: boolean}} Sitter
+ */
+
+/**
+ * @typedef {object} Hand
+ * @property {Record<string, Sitter>} seats
+ * @property {Record<string, string[]>} decks
+ * @property {Record<string, {pile: string[], stock: string[]}>} hidden
+ * @property {boolean} timed False if its times were made up.
+ * @property {(GameEvent & {seq: number, at_ms: number})[]} events
+ */
+
+/** @typedef {{rules: Rules, hands: Hand[], replays?: string[]}} Completed */
+
+/**
+ * @typedef {object} Missed
+ * @property {string} card
+ * @property {string} from
+ * @property {string} to
+ * @property {number} seq
+ * @property {number} open_ms
+ * @property {"taken" | "buried" | "shifted" | "hand_ended" | "late"} ending
+ * @property {number | null} by
+ */
+
+/** @typedef {{card: string, from: string, to: string, seq: number, ms: number}} Reaction */
+
+/**
+ * @typedef {object} Report
+ * @property {Missed[]} missed
+ * @property {{count: number, median_ms: number | null, quickest: Reaction | null,
+ *   slowest: Reaction | null}} reactions
+ * @property {{card: string, seq: number, winner: number, margin_ms: number}[]} races_lost
+ * @property {{card: string, seq: number, loser: number, margin_ms: number}[]} races_won
+ */
+
+/** @typedef {{seats: Record<string, Report>}} Coaching */
+
+/**
+ * @typedef {object} Luck
+ * @property {number} plays
+ * @property {Level} level
+ * @property {Record<string, {mean: number, low: number, high: number, out_share: number}>} seats
+ */
+
+export {};
