@@ -4,7 +4,9 @@ import json
 
 from nertz.replay.reading import read_replay
 from nertz.replay.verify import verify
+from nertz.rules.inputs import Sent
 from nertz.store import players
+from nertz.store.intents import Intents
 from tests.support.decks import stacked
 from tests.support.site import bearer, deal
 from tests.support.waiting import eventually
@@ -156,3 +158,33 @@ async def test_deletion_takes_a_name_out_of_tables_replays_and_rivals_histories(
         verify(read_replay(file.content))
     assert (await site.http.get(f"/api/players/{bo.guest['player']}")).status_code == 404
     assert (await ask(site, bo.guest, "GET", "/api/me")).status_code == 401
+
+
+async def test_a_deletion_that_overtakes_a_sit_still_takes_the_seat_and_the_name(site, monkeypatch):
+    table, ana = await site.table(), await site.guest("Ana")
+    socket, append = await site.join(table, ana), Intents.append
+
+    async def deleted_first(self, table, arrival):
+        if isinstance(arrival, Sent):
+            await ask(site, ana, "DELETE", "/api/me")
+        await append(self, table, arrival)
+
+    monkeypatch.setattr(Intents, "append", deleted_first)
+    watcher = await site.join(table)
+    await socket.intend("sit")
+
+    await watcher.event("left")
+    assert (await site.view(table))["seats"][0] is None
+
+
+async def test_an_away_seat_at_a_table_too_old_to_be_told_of_a_change_is_given_up(
+    site, monkeypatch
+):
+    monkeypatch.setattr("nertz.store.seats.TABLES_MAX", 1)
+    ana, bo = await site.seat(await site.table(rules={"away_s": 1}), "Ana", "Bo")
+    await ana.close()
+    await bo.event("away")
+
+    await (await site.join(await site.table(), ana.guest)).do("sit")
+
+    assert (await bo.event("left"))["seat"] == 0

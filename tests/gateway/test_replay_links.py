@@ -71,3 +71,19 @@ async def test_a_result_that_cannot_be_folded_is_reported_and_holds_no_replay_up
 
         assert await eventually(is_stored)
     assert "partition 0 failed" not in caplog.text
+
+
+async def test_a_match_has_expired_only_if_it_was_stored_and_is_gone(store_url, raw):
+    async with running_site(store_url, ["gateway", "sequencer"]) as site:
+        table = await site.table(rules={"pile_size": 1}, decks={"0": stacked("AC")})
+        ana, bo = await site.playing(table, "Ana", "Bo")
+        await ana.move("AC", "pile", "centre")
+        await deal([ana, bo])
+        route = f"/api/tables/{table}/matches/1"
+        assert (await site.get(route))["hands"] == []
+
+        async with running_site(store_url, ["gateway", "projector"]):
+            await eventually(lambda: raw.xlen(keys.RESULTS))
+        raw.delete(keys.match(table, 1))
+
+        assert (await site.http.get(route)).json()["code"] == "replay_expired"

@@ -6,7 +6,7 @@ import pytest
 from openskill.models import PlackettLuce
 
 from nertz.rules.inputs import Disconnect
-from nertz.rules.intents import Call, Move, Ready, Sit
+from nertz.rules.intents import Call, Move, Ready, Sit, Start
 from nertz.store import careers
 from nertz.store.results import Deletion
 from tests.support.decks import stacked
@@ -106,12 +106,62 @@ async def test_whoever_leaves_first_loses_even_if_the_match_is_abandoned(stepped
 async def test_closing_the_tab_dodges_no_loss_either(stepped):
     table = await dealt(stepped, "ana", "bo")
     await stepped.store.intents.append(table, Disconnect("g.ana"))
-    await stepped.settle()
-    await stepped.settle(after_s=21)
     await leave(stepped, table, "bo")
+    await stepped.settle(after_s=21)
     await stepped.settle(after_s=700)
 
     assert await points(stepped, "ana", "bo") == [963, 1069]
+
+
+async def test_coming_back_to_a_deserted_table_to_leave_it_last_dodges_nothing(stepped):
+    table = await dealt(stepped, "ana", "bo")
+    await leave(stepped, table, "ana")
+    await stepped.store.intents.append(table, Disconnect("g.bo"))
+    await stepped.send(table, "ana", Sit)
+    await leave(stepped, table, "ana")
+    await stepped.settle(after_s=21)
+    await stepped.settle(after_s=700)
+
+    assert await points(stepped, "ana", "bo") == [963, 1069]
+
+
+async def test_if_everyone_is_cut_off_for_good_the_totals_decide(stepped):
+    table = await dealt(stepped, "ana", "bo", preset="classic")
+    await go_out(stepped, table, "ana")
+    for who in ("ana", "bo"):
+        await stepped.store.intents.append(table, Disconnect(f"g.{who}"))
+    for wait_s in (0, 21, 700):
+        await stepped.settle(after_s=wait_s)
+
+    assert await points(stepped, "ana", "bo", preset="classic") == [1069, 963]
+
+
+async def test_a_signal_that_was_lost_earlier_in_the_match_is_forgotten(stepped):
+    table = await dealt(stepped, "ana", "bo")
+    await stepped.store.intents.append(table, Disconnect("g.bo"))
+    await stepped.connect(table, "bo")
+    await leave(stepped, table, "ana", "bo")
+
+    assert await points(stepped, "ana", "bo") == [963, 1069]
+
+
+async def test_a_winner_who_has_changed_seats_has_won(stepped):
+    table = await dealt(stepped, "ana", "bo", public=False, target=2)
+    await go_out(stepped, table, "bo")
+    await stepped.store.intents.append(table, Disconnect("g.ana"))
+    await stepped.settle()
+    await stepped.settle(after_s=21)
+    await stepped.send(table, "cy", Sit, 0)
+    await stepped.send(table, "ana", Sit)
+    for _ in range(2):
+        await stepped.send(table, "bo", Start)
+        await stepped.settle()
+        await stepped.settle(after_s=3)
+        await go_out(stepped, table, "ana")
+    await stepped.project()
+
+    [summary] = await stepped.matches_of("ana")
+    assert (summary.winner, summary.is_won_by("ana")) == (2, True)
 
 
 async def test_a_leaver_ranks_below_all_who_stay_and_one_who_comes_back_has_stayed(stepped):

@@ -75,9 +75,10 @@ def test_a_public_table_has_no_host():
 
 def test_once_most_of_a_public_table_is_ready_the_rest_have_twenty_seconds():
     game = Game(public=True).sit("south", "east", "north", "west")
+    assert game.timers("unready") == []
     game.send("south", Ready)
     game.send("east", Ready)
-    assert game.timers("unready") == []
+    assert [(t.seat, t.length_ms) for t in game.timers("unready")] == [(2, 90_000), (3, 90_000)]
 
     game.send("north", Ready)
 

@@ -29,3 +29,14 @@ def test_no_bots_come_to_an_empty_table_or_to_one_that_quick_play_did_not_open()
     game.send("south", Leave)
 
     assert game.timers("bots") == Game(public=True).sit("south").timers("bots") == []
+
+
+def test_two_who_are_ready_for_a_game_of_three_at_any_public_table_get_a_bot_in_the_end():
+    game = Game("blitz", public=True).sit("south", "east")
+    game.send("south", Ready)
+    assert game.timers("bots") == []
+    game.send("east", Ready)
+
+    [wait] = game.timers("bots")
+
+    assert (wait.length_ms, kinds(game.judge(wait))[:2]) == (20_000, ["seated", "dealt"])

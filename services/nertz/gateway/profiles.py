@@ -116,6 +116,7 @@ def _seat(summary: Summary, seat: int, people: Mapping[str, Player]) -> MatchSea
     """Named for the last player who held its cards, or else for the bot that was dealt them."""
     total = summary.totals[seat]
     holders = [player for player, entrant in summary.entrants.items() if entrant.seat == seat]
+    holders.sort(key=lambda player: not summary.entrants[player].has_left)
     if not holders:
         return MatchSeat(seat=seat, player=None, name=BOT_NAMES[seat], bot=True, total=total)
     if person := people.get(holders[-1]):

@@ -37,11 +37,16 @@ def rate(summary: Summary, careers: Mapping[str, Career]) -> dict[str, Change]:
     return changes
 
 
-def _standing(summary: Summary, player: str) -> tuple[bool, int]:
-    """Those who stayed rank by their totals; below them, those who quit, by how long they stayed.
+def _standing(summary: Summary, player: str) -> tuple[int, ...]:
+    """Higher is better. Those who quit rank below those who stayed, by how long they stayed.
 
-    Being away is quitting only if the match was abandoned: otherwise a bot played it out.
+    Being away is not quitting if the match was played out, since a bot stood in; nor if all are
+    away and none has left, which may be an outage.
     """
     entrant = summary.entrants[player]
-    has_quit = entrant.has_left or (entrant.gone_seq > 0 and summary.winner is None)
-    return not has_quit, entrant.gone_seq if has_quit else summary.totals[entrant.seat]
+    total = summary.totals[entrant.seat]
+    is_abandoned = summary.winner is None
+    if is_abandoned and not any(other.has_left for other in summary.entrants.values()):
+        return total, entrant.gone_seq
+    has_quit = entrant.has_left or (is_abandoned and entrant.gone_seq > 0)
+    return (0, entrant.gone_seq) if has_quit else (1, total)

@@ -27,7 +27,7 @@ def summary_of(milestone: Milestone, end: MatchEnded, tallies: Sequence[Tally]) 
         ended_at_ms=end.at_ms,
         replays=[tally.replay for tally in tallies],
         winner=end.winner,
-        totals=end.totals,
+        totals={seat: end.totals[seat] for seat in milestone.ledger.dealt_to},
         entrants=milestone.ledger.entrants,
         figures=figures,
         fastest=fastest,

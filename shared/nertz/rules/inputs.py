@@ -74,4 +74,10 @@ class Dismiss(Struct, tag=True, frozen=True):
     for_good: bool = False
 
 
-Input = Open | Connect | Disconnect | Sent | BotPlay | Rename | Dismiss
+class Release(Struct, tag=True, frozen=True):
+    """Gives a player's seat up, if it is away."""
+
+    player: str
+
+
+Input = Open | Connect | Disconnect | Sent | BotPlay | Rename | Dismiss | Release

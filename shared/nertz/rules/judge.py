@@ -6,7 +6,17 @@ from typing import NamedTuple
 from nertz.rules import hand, house_rules, intents, match, pauses, reactions, seating, timers
 from nertz.rules.cards import Decks
 from nertz.rules.events import Back, Disconnected, Event, HandEnded, Opened
-from nertz.rules.inputs import BotPlay, Connect, Disconnect, Dismiss, Input, Open, Rename, Sent
+from nertz.rules.inputs import (
+    BotPlay,
+    Connect,
+    Disconnect,
+    Dismiss,
+    Input,
+    Open,
+    Release,
+    Rename,
+    Sent,
+)
 from nertz.rules.match import Dealer, DrawId, Shuffle
 from nertz.rules.refusals import refuse
 from nertz.rules.table import Table, apply
@@ -80,6 +90,9 @@ def _decide(table: Table, cause: Cause, at_ms: int, dealer: Dealer) -> Iterator[
             yield from seating.rename(view, cause)
         case Dismiss():
             yield from seating.dismiss(view, cause)
+        case Release():
+            if (number := view.seat_of(cause.player)) is not None and view.seat(number).away:
+                yield seating.leave(view, number)
         case timers.Wait() | timers.Deadline():
             yield from timers.expire(table, cause)
         case Deal():

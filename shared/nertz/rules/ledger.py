@@ -15,6 +15,14 @@ RACE_MS = 2000
 VISITORS_MAX = 256
 """Past this many players, a table forgets the ids and wins of those longest gone."""
 
+_COMINGS_AND_GOINGS = (
+    events.Connected,
+    events.Disconnected,
+    events.Away,
+    events.Back,
+    events.Dealt,
+)
+
 
 class Landed(Struct, array_like=True):
     card: Card
@@ -44,7 +52,7 @@ class Entrant(Struct, array_like=True):
     is_starter: bool
     """Whether they were dealt into its first hand."""
     gone_seq: int = 0
-    """Since when a bot has played for them; 0 while they play."""
+    """When they went; 0 once they are back at a table where someone else is playing too."""
     has_left: bool = False
 
 
@@ -96,8 +104,8 @@ def note(ledger: Ledger, view: View, event: events.Event) -> None:
         ledger.seats += [SeatNotes() for _ in range(len(ledger.seats), event.seats)]
     _note_play(ledger, view, event)
     _note_presence(ledger, view, event)
-    if isinstance(event, events.Seated | events.Away | events.Back) and view.in_match:
-        _note_absences(ledger, view.seat(event.seat), event.seat)
+    if isinstance(event, _COMINGS_AND_GOINGS) and view.in_match:
+        _note_absences(ledger, view)
 
 
 def _note_intent(ledger: Ledger, view: View, player: str, intent_id: int) -> None:
@@ -155,12 +163,18 @@ def _note_entrant(ledger: Ledger, seat: Seat, number: int, *, is_starter: bool) 
         ledger.entrants[seat.player] = Entrant(number, seat.bot, is_starter)
 
 
-def _note_absences(ledger: Ledger, seat: Seat, number: int) -> None:
+def _note_absences(ledger: Ledger, view: View) -> None:
+    there = []
     for player, entrant in ledger.entrants.items():
-        if entrant.seat == number:
-            entrant.has_left = seat.leaving or player != seat.player
-            is_gone = entrant.has_left or seat.away
-            entrant.gone_seq = (entrant.gone_seq or ledger.seq) if is_gone else 0
+        seat = view.seat(entrant.seat)
+        entrant.has_left = seat.leaving or player != seat.player
+        if entrant.has_left or seat.away or not seat.connected:
+            entrant.gone_seq = entrant.gone_seq or ledger.seq
+        else:
+            there.append(entrant)
+    # Not for one alone, or coming back to a deserted table would make the others the first to go.
+    for entrant in there if len(there) > 1 else ():
+        entrant.gone_seq = 0
 
 
 def _note_progress(ledger: Ledger, event: events.Moved) -> None:

@@ -15,7 +15,10 @@ DAY_MS = 24 * 60 * MINUTE_MS
 
 IDLE_MS = 60 * SECOND_MS
 UNREADY_MS = 20 * SECOND_MS
-BOTS_MS = 4 * SECOND_MS
+MANY_UNREADY_MS = 90 * SECOND_MS
+"""Or one of two could hold a rated match up until the other quit, and so win it."""
+QUICK_BOTS_MS = 4 * SECOND_MS
+BOTS_MS = 20 * SECOND_MS
 ABANDON_PUBLIC_MS = 10 * MINUTE_MS
 ABANDON_PRIVATE_MS = 7 * DAY_MS
 CLOSE_PUBLIC_MS = 10 * MINUTE_MS
@@ -87,10 +90,9 @@ def _waits(table: Table) -> Iterator[Wait]:
     for number, seat in enumerate(view.seats):
         if seat and seat.is_present and not seat.connected:
             yield Wait("away", rules.away_s * SECOND_MS, number)
-    for number in _holding_up_the_deal(view):
-        yield Wait("unready", UNREADY_MS, number)
+    yield from _waits_for_the_unready(view)
     if seating.bots_wanted(view):
-        yield Wait("bots", BOTS_MS)
+        yield Wait("bots", QUICK_BOTS_MS if view.quick else BOTS_MS)
 
 
 def _waits_of_play(table: Table) -> Iterator[Wait]:
@@ -102,12 +104,15 @@ def _waits_of_play(table: Table) -> Iterator[Wait]:
             yield Wait("idle", IDLE_MS, number, ledger.seats[number].active_seq)
 
 
-def _holding_up_the_deal(view: View) -> list[int]:
+def _waits_for_the_unready(view: View) -> list[Wait]:
     if not view.public or view.in_hand or not match.has_enough_players(view):
         return []
     present = {number: seat for number, seat in view.taken().items() if seat.is_present}
     unready = [number for number, seat in present.items() if not seat.ready]
-    return unready if 2 * len(unready) < len(present) else []
+    if len(unready) == len(present):
+        return []
+    length_ms = UNREADY_MS if 2 * len(unready) < len(present) else MANY_UNREADY_MS
+    return [Wait("unready", length_ms, number) for number in unready]
 
 
 def _deadlines(table: Table) -> Iterator[Deadline]:

@@ -26,6 +26,7 @@ DELETED_NAME = "A former player"
 
 _EDIT_PLAYER = Script("edit_player")
 _RECORD, _TOKEN, _CODE = "record", "token:", "code:"
+_EVERY_SECRET = ":"
 
 
 class Player(Struct, frozen=True):
@@ -61,28 +62,24 @@ class Players:
         return unpack(record, Player) if record and is_known else None
 
     async def save(self, player: Player) -> None:
-        await self._edit(player.id, _RECORD, setting=(_RECORD, pack(player)))
+        await self._edit(player.id, _RECORD, _RECORD, _RECORD, pack(player))
 
     async def delete(self, player_id: str) -> None:
         await self._connection.call("DEL", keys.player(player_id), replicated=True)
 
     async def devices(self, player_id: str) -> int:
-        return len(await self._fields(player_id, _TOKEN))
+        return len(await self._tokens(player_id))
 
     async def sign_others_out(self, token: str) -> None:
         own = _field(_TOKEN, token)
-        others = [
-            field for field in await self._fields(_owner(token), _TOKEN, _CODE) if field != own
-        ]
-        await self._edit(_owner(token), own, dropping=others)
+        await self._edit(_owner(token), own, _EVERY_SECRET, own, pack(self._clock.now_ms()))
 
     async def new_code(self, token: str) -> tuple[str, int]:
         """A code that takes the place of any earlier one, and the time when it lapses."""
         player_id = _owner(token)
         code, lapses_ms = _new_secret(player_id), self._clock.now_ms() + CODE_MS
-        earlier = await self._fields(player_id, _CODE)
         new = (_field(_CODE, code), pack(lapses_ms))
-        await self._edit(player_id, _field(_TOKEN, token), earlier, new)
+        await self._edit(player_id, _field(_TOKEN, token), _CODE, *new)
         return code, lapses_ms
 
     async def redeem(self, code: str) -> tuple[Player, str] | None:
@@ -92,10 +89,11 @@ class Players:
         if not (record and lapses) or unpack(lapses, int) < now_ms:
             return None
         token = _new_secret(player_id)
-        surplus = (await self._fields(player_id, _TOKEN))[: 1 - DEVICES_MAX]
-        new = (_field(_TOKEN, token), pack(now_ms))
-        is_first = await self._edit(player_id, field, [field, *surplus], new)
-        return (unpack(record, Player), token) if is_first else None
+        if not await self._edit(player_id, field, _CODE, _field(_TOKEN, token), pack(now_ms)):
+            return None
+        if surplus := (await self._tokens(player_id))[:-DEVICES_MAX]:
+            await self._connection.call("HDEL", keys.player(player_id), *surplus)
+        return unpack(record, Player), token
 
     async def _read(self, player_id: str, field: str) -> Sequence[bytes | None]:
         """The record, and that field."""
@@ -106,17 +104,14 @@ class Players:
         )
         return found
 
-    async def _fields(self, player_id: str, *kinds: str) -> list[str]:
-        """The oldest first."""
+    async def _tokens(self, player_id: str) -> list[bytes]:
+        """Their fields, the oldest first."""
         stored = as_dict(await self._connection.call("HGETALL", keys.player(player_id)))
-        names = [name for name in stored if name.decode().startswith(kinds)]
-        return [name.decode() for name in sorted(names, key=lambda one: unpack(stored[one], int))]
+        fields = [field for field in stored if field.decode().startswith(_TOKEN)]
+        return sorted(fields, key=lambda field: unpack(stored[field], int))
 
-    async def _edit(
-        self, player_id: str, proof: str, dropping: Sequence[str] = (), setting: Sequence[Word] = ()
-    ) -> bool:
-        change = (proof, len(dropping), *dropping, *setting)
-        key = keys.player(player_id)
+    async def _edit(self, player_id: str, proof: str, dropping: str, *setting: Word) -> bool:
+        key, change = keys.player(player_id), (proof, dropping, *setting)
         return bool(await self._connection.run(_EDIT_PLAYER, [key], *change, replicated=True))
 
 

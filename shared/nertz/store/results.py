@@ -60,9 +60,12 @@ class Results:
 
     async def add(self, what: Summary | Deletion) -> None:
         """Adding the same again changes nothing."""
-        name = f"{what.table}/{what.match}" if isinstance(what, Summary) else what.player
+        name = _name(what.table, what.match) if isinstance(what, Summary) else what.player
         touched = [keys.RESULTS, keys.RESULT_IDS]
         await self._connection.run(_ADD_RESULT, touched, name, pack(_Record(what)), replicated=True)
+
+    async def has(self, table: str, match: int) -> bool:
+        return bool(await self._connection.call("HEXISTS", keys.RESULT_IDS, _name(table, match)))
 
     async def count(self) -> int:
         return int(await self._connection.call("XLEN", keys.RESULTS))
@@ -76,3 +79,7 @@ class Results:
         records = await self._connection.run(_READ_RESULTS, [keys.RESULTS], *ids)
         found = (unpack(record, _Record).what for record in records)
         return [what for what in found if isinstance(what, Summary)]
+
+
+def _name(table: str, match: int) -> str:
+    return f"{table}/{match}"

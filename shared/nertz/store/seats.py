@@ -1,22 +1,36 @@
 """The tables at which a player may be sitting. Only a table's log can say for sure."""
 
-from nertz.rules.timers import CLOSE_SHARED_MS
+from nertz.rules.inputs import Dismiss, Input, Release, Rename
 from nertz.store import keys
 from nertz.store.connection import Connection, Script
+from nertz.store.intents import Intents
+from nertz.store.players import DELETED_NAME
 
 TABLES_MAX = 100
 
 _NOTE_SEAT = Script("note_seat")
 
 
+def farewell(player: str) -> list[Input]:
+    """What a table is told of a player who has deleted themselves."""
+    return [Rename(player, DELETED_NAME), Dismiss(player, for_good=True)]
+
+
 class Seats:
-    def __init__(self, connection: Connection) -> None:
+    def __init__(self, connection: Connection, intents: Intents) -> None:
         self._connection = connection
+        self._intents = intents
 
     async def note(self, player: str, table: str, now_ms: int) -> None:
-        """Call this before they sit, so that the list never lags."""
-        noted = (now_ms, table, TABLES_MAX, CLOSE_SHARED_MS)
-        await self._connection.run(_NOTE_SEAT, [keys.seats(player)], *noted)
+        """Call this before they sit. A seat that falls off the list is given up."""
+        noted = (now_ms, table, TABLES_MAX)
+        for dropped in await self._connection.run(_NOTE_SEAT, [keys.seats(player)], *noted):
+            await self._intents.append(dropped.decode(), Release(player))
+
+    async def tell(self, player: str, *news: Input) -> None:
+        for table in await self.of(player):
+            for one in news:
+                await self._intents.append(table, one)
 
     async def of(self, player: str) -> list[str]:
         """The latest first."""

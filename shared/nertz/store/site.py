@@ -32,7 +32,7 @@ class Store:
         self.logs = Logs(connection)
         self.announcements = Announcements(connection)
         self.players = Players(connection, clock)
-        self.seats = Seats(connection)
+        self.seats = Seats(connection, self.intents)
         self.claims = Claims(connection)
         self.lobby = Lobby(connection)
         self.archive = Archive(connection)

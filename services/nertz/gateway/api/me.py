@@ -14,8 +14,9 @@ from nertz.gateway.profiles import read_profile
 from nertz.rules import inputs
 from nertz.rules.view import View
 from nertz.store.errors import StoppedError
-from nertz.store.players import DELETED_NAME, Player
+from nertz.store.players import Player
 from nertz.store.results import Deletion
+from nertz.store.seats import farewell
 from nertz.store.site import Store
 from nertz.wire.bodies import Account, LiveTable, Me, Rename, SignInLink
 from nertz.wire.profiles import Profile
@@ -47,19 +48,19 @@ async def account(
 async def rename(body: Rename, player: KnownPlayer, gateway: Gateway, allowance: Allowed) -> Me:
     allowance.spend(limits.CHANGES_OF_A_PLAYER, player.id)
     await gateway.store.players.save(Player(player.id, body.name, player.bot))
-    await _tell_tables(gateway.store, player, inputs.Rename(player.id, body.name))
+    await gateway.store.seats.tell(player.id, inputs.Rename(player.id, body.name))
     return Me(player=player.id, name=body.name)
 
 
 @router.delete("/api/me", status_code=204)
 async def delete(player: KnownPlayer, response: Response, gateway: Gateway) -> None:
     store = gateway.store
+    # Before, since only a player who exists can ask again; and after, for a seat taken meanwhile.
+    await store.seats.tell(player.id, *farewell(player.id))
     await store.results.add(Deletion(player.id))
-    farewell = (inputs.Rename(player.id, DELETED_NAME), inputs.Dismiss(player.id, for_good=True))
-    await _tell_tables(store, player, *farewell)
-    await store.seats.forget(player.id)
-    # Last, so that a deletion which fails halfway can be asked for again.
     await store.players.delete(player.id)
+    await store.seats.tell(player.id, *farewell(player.id))
+    await store.seats.forget(player.id)
     response.delete_cookie(COOKIE)
 
 
@@ -78,7 +79,7 @@ async def sign_others_out(
 ) -> None:
     allowance.spend(limits.CHANGES_OF_A_PLAYER, player.id)
     await gateway.store.players.sign_others_out(token_of(request))
-    await _tell_tables(gateway.store, player, inputs.Dismiss(player.id))
+    await gateway.store.seats.tell(player.id, inputs.Dismiss(player.id))
 
 
 @router.get("/api/me/data")
@@ -107,9 +108,3 @@ async def _games_still_on(store: Store, player: Player, allowance: Allowance) ->
                     charge(loaded.events_read)
                     views.append(loaded.table.view)
     return [view for view in views if view.in_match and view.seat_of(player.id) is not None]
-
-
-async def _tell_tables(store: Store, player: Player, *news: inputs.Input) -> None:
-    for table in await store.seats.of(player.id):
-        for one in news:
-            await store.intents.append(table, one)

@@ -29,12 +29,16 @@ async def match_replay(
 ) -> Response:
     store, table_id = gateway.store, read_table_id(table)
     async with allowance.reading() as charge:
-        # The archive first, since a replay outlives its table.
+        # Asked first, since a match has its result only after its replay.
+        has_ended = table_id is not None and await store.results.has(table_id, number)
+        # A replay outlives its table.
         if archived := await store.archive.get(table_id, number) if table_id else None:
             hands = await _with_names(store, archived.hands)
             file = Replay(rules=archived.rules, winner=archived.winner, hands=hands)
+        elif has_ended:
+            raise ProblemError(410, "replay_expired", await _expiry(store))
         else:
-            file = await _empty(store, loaded, number)
+            file = _empty(loaded, number)
         charge(sum(len(hand.events) for hand in file.hands))
     return Response(file.to_json(), media_type="application/json")
 
@@ -68,14 +72,12 @@ async def hand_replay(file: FoundHand) -> Response:
     return Response(file.to_json(), media_type="application/json")
 
 
-async def _empty(store: Store, loaded: Loaded | None, number: int) -> Replay:
+def _empty(loaded: Loaded | None, number: int) -> Replay:
     if loaded is None:
         raise no_table()
     view = loaded.table.view
     if not 1 <= number <= max(view.match, 1):
         raise ProblemError(404, "no_match", "That match has not been played at this table.")
-    if number < view.match:
-        raise ProblemError(410, "replay_expired", await _expiry(store))
     return Replay(rules=loaded.table.ledger.match_rules or view.rules, winner=None, hands=[])
 
 

@@ -18,12 +18,13 @@ from nertz.gateway.socket.line import CloseError, Line
 from nertz.gateway.socket.outbox import Outbox
 from nertz.process.tasks import first_of
 from nertz.rules import events
-from nertz.rules.inputs import Connect, Input, Sender, Sent
+from nertz.rules.inputs import Connect, Input, Rename, Sender, Sent
 from nertz.rules.intents import Sit
 from nertz.store.errors import BacklogError, StoppedError, StoreError
 from nertz.store.feed import Feed
 from nertz.store.ids import read_table_id
 from nertz.store.players import Player
+from nertz.store.seats import farewell
 from nertz.store.url import Address
 from nertz.wire.frames import Close, ErrorFrame, Hello
 
@@ -88,7 +89,7 @@ class Session:
                 watchers = limits.WATCHERS_WITH_A_NAME if player else limits.WATCHERS
                 held.enter_context(allowance.holding(watchers, self._table))
             elif self._sender:
-                await self._come_to_seat(self._sender)
+                await self._note_seat(self._sender.player)
 
             await self._greet(feed, hello.cursor)
             gate = Gate(feed.table, player, allowance)
@@ -149,12 +150,19 @@ class Session:
             raise CloseError(Close.BAD_TOKEN)
         return player
 
-    async def _come_to_seat(self, sender: Sender) -> Sender:
-        """Noted before the player is read, so that a change to them is seen here or sent there."""
+    async def _note_seat(self, player: str) -> None:
         assert self._table is not None
-        store = self._parts.store
-        await store.seats.note(sender.player, self._table, store.clock.now_ms())
-        return replace(sender, name=(await self._player()).name)
+        await self._parts.store.seats.note(player, self._table, self._parts.store.clock.now_ms())
+
+    async def _sit(self, sender: Sender, intent: Sit) -> None:
+        """As the player is now. News of a change can overtake the `sit`, so it is sent again."""
+        await self._note_seat(sender.player)
+        before = await self._player()
+        await self._append(Sent(replace(sender, name=before.name), intent))
+        after = await self._parts.store.players.get(before.id)
+        if after != before:
+            for news in [Rename(after.id, after.name)] if after else farewell(before.id):
+                await self._append(news)
 
     async def _greet(self, feed: Feed, cursor: str | None) -> None:
         if feed.table.view.closed:
@@ -185,8 +193,9 @@ class Session:
                 await self._line.send(error)
             elif self._sender and not gate.is_resend(frame):
                 if isinstance(frame, Sit):
-                    self._sender = await self._come_to_seat(self._sender)
-                await self._append(Sent(self._sender, frame))
+                    await self._sit(self._sender, frame)
+                else:
+                    await self._append(Sent(self._sender, frame))
 
     def _note(self, feed: Feed, event: events.Event, is_greeted: bool) -> None:
         sender = self._sender

@@ -1,15 +1,15 @@
 #!lua
 -- Changes a player on the strength of one of their fields, so that no change outlives a sign-out or
 -- a deletion, and a code works once.
--- KEYS: the player. ARGV: that field, how many fields to drop, those, then fields and values to set.
+-- KEYS: the player. ARGV: that field, a pattern, then fields and values to set. First, each
+-- field that the pattern finds is dropped.
 if redis.call('HEXISTS', KEYS[1], ARGV[1]) == 0 then
   return 0
 end
-local first_set = 3 + ARGV[2]
-if first_set > 3 then
-  redis.call('HDEL', KEYS[1], unpack(ARGV, 3, first_set - 1))
+for _, field in ipairs(redis.call('HKEYS', KEYS[1])) do
+  if string.find(field, ARGV[2]) then
+    redis.call('HDEL', KEYS[1], field)
+  end
 end
-if first_set < #ARGV then
-  redis.call('HSET', KEYS[1], unpack(ARGV, first_set))
-end
+redis.call('HSET', KEYS[1], unpack(ARGV, 3))
 return 1
