@@ -5,7 +5,9 @@ from fastapi.responses import JSONResponse
 
 from nertz.gateway.api.identity import Visitor
 from nertz.gateway.pages.assets import STATIC
-from nertz.gateway.pages.page import SAY, page_router, player_page
+from nertz.gateway.pages.document import document, games_still_on
+from nertz.gateway.pages.page import SAY, page_router
+from nertz.gateway.parts import Allowed, Gateway
 
 ICON_SIZES = (192, 512)
 
@@ -13,8 +15,11 @@ router = page_router()
 
 
 @router.api_route("/", methods=["GET", "HEAD"])
-async def home(request: Request, visitor: Visitor) -> Response:
-    return player_page(request, visitor, "home.html", {})
+async def home(
+    request: Request, visitor: Visitor, gateway: Gateway, allowance: Allowed
+) -> Response:
+    still_on = await games_still_on(request, visitor, gateway, allowance)
+    return document(request, visitor, "home.html", still_on=still_on)
 
 
 @router.get("/manifest.webmanifest")

@@ -1,5 +1,119 @@
-"""Profiles, leaderboards and signing in."""
+"""Profiles, leaderboards, and a player's own pages."""
 
-from nertz.gateway.pages.page import page_router
+from typing import NamedTuple
+
+from fastapi import Request, Response
+from fastapi.responses import RedirectResponse
+
+from nertz.gateway.api.identity import Visitor
+from nertz.gateway.api.players import EVENTS_A_PAGE
+from nertz.gateway.limits import LimitError
+from nertz.gateway.pages.chart import chart_of
+from nertz.gateway.pages.document import PUBLIC_GAMES, SITE, document
+from nertz.gateway.pages.page import GAMES, SAY, notice, page_router
+from nertz.gateway.parts import Allowed, Gateway
+from nertz.gateway.profiles import read_leaderboard, read_profile
+from nertz.store.careers import BOARD_PLAYERS
+from nertz.store.players import CODE_MS, DELETED_NAME, Player
+from nertz.store.site import Store
+from nertz.wire.profiles import Leader
+
+AFTER_LENGTH_MAX = 40
+OVERVIEW_PLAYERS = 5
 
 router = page_router()
+
+
+class Board(NamedTuple):
+    leaders: list[Leader]
+    below: Leader | None
+    """The visitor, if they are rated but not among the leaders."""
+
+
+@router.api_route("/p/{player}", methods=["GET", "HEAD"])
+async def profile_page(
+    player: str, request: Request, visitor: Visitor, gateway: Gateway, allowance: Allowed
+) -> Response:
+    found = await gateway.store.players.get(player.strip().lower())
+    if found is None:
+        say = SITE.say["profile"]
+        return notice(request, 404, say["no_player"], say["no_player_hint"], own=SITE)
+    after = request.query_params.get("after", "")[:AFTER_LENGTH_MAX]
+    reader = visitor.id if visitor else None
+    try:
+        async with allowance.reading() as charge:
+            charge(EVENTS_A_PAGE)
+            profile = await read_profile(gateway.store, found, reader, after)
+    except LimitError as error:
+        return notice(request, 429, SAY["slow_down"], str(error), own=SITE)
+    return document(
+        request,
+        visitor,
+        "profile.html",
+        profile=profile,
+        is_own=reader == found.id,
+        after=after,
+        chart_of=chart_of,
+    )
+
+
+@router.api_route("/leaderboards", methods=["GET", "HEAD"])
+@router.api_route("/leaderboards/{preset}", methods=["GET", "HEAD"])
+async def leaderboards(
+    request: Request, visitor: Visitor, gateway: Gateway, allowance: Allowed
+) -> Response:
+    game = request.path_params.get("preset", "").lower()
+    if game and game not in GAMES:
+        return notice(request, 404, SAY["no_page"], SAY["no_page_hint"], own=SITE)
+    games, length = ([game], BOARD_PLAYERS) if game else (PUBLIC_GAMES, OVERVIEW_PLAYERS)
+    try:
+        async with allowance.reading() as charge:
+            charge(EVENTS_A_PAGE * len(games))
+            boards = {one: await _board(gateway.store, one, length, visitor) for one in games}
+    except LimitError as error:
+        return notice(request, 429, SAY["slow_down"], str(error), own=SITE)
+    return document(request, visitor, "leaderboards.html", game=game, boards=boards)
+
+
+@router.api_route("/me", methods=["GET", "HEAD"])
+async def own_profile(request: Request, visitor: Visitor) -> Response:
+    if visitor is None:
+        return document(request, None, "stranger.html")
+    return RedirectResponse(f"/p/{visitor.id}", 303, {"Cache-Control": "no-store"})
+
+
+@router.api_route("/me/account", methods=["GET", "HEAD"])
+async def account_page(request: Request, visitor: Visitor, gateway: Gateway) -> Response:
+    if visitor is None:
+        return RedirectResponse("/me", 303, {"Cache-Control": "no-store"})
+    return document(
+        request,
+        visitor,
+        "account.html",
+        devices=await gateway.store.players.devices(visitor.id),
+        is_local=gateway.links.origin(request).is_local,
+        code_ms=CODE_MS,
+        deleted_name=DELETED_NAME,
+    )
+
+
+@router.api_route("/sign-in", methods=["GET", "HEAD"])
+async def sign_in_page(request: Request, visitor: Visitor) -> Response:
+    return document(request, visitor, "sign_in.html")
+
+
+async def _board(store: Store, preset: str, length: int, visitor: Player | None) -> Board:
+    leaders = (await read_leaderboard(store, preset)).players[:length]
+    if visitor is None or any(leader.player == visitor.id for leader in leaders):
+        return Board(leaders, None)
+    rating = (await store.careers.of([visitor.id]))[visitor.id].ratings.get(preset)
+    if rating is None:
+        return Board(leaders, None)
+    below = Leader(
+        player=visitor.id,
+        name=visitor.name,
+        rank=await store.careers.rank(preset, rating.points),
+        rating=rating.points,
+        matches=rating.matches,
+    )
+    return Board(leaders, below)

@@ -3,6 +3,7 @@
 from fastapi import Request, Response
 from fastapi.responses import RedirectResponse
 
+from nertz.gateway.pages.document import SITE
 from nertz.gateway.pages.page import GAMES, SAY, WORDS, notice, page, page_router
 
 router = page_router()
@@ -17,10 +18,11 @@ async def first_rules() -> Response:
 async def rules_page(typed: str, request: Request) -> Response:
     preset = typed.lower()
     if preset not in GAMES:
-        return notice(request, 404, SAY["no_page"], SAY["no_page_hint"])
+        return notice(request, 404, SAY["no_page"], SAY["no_page_hint"], own=SITE)
     game = WORDS["games"][preset]
     title = SAY["guide"]["title"].format(game=game["name"])
     context = {
+        "own": SITE,
         "title": title,
         "description": game["about"],
         "preset": preset,

@@ -4,21 +4,34 @@ import { words } from "../words.js";
 
 /** @typedef {{player: string, name: string}} Me */
 
-/** Its message is for the player. */
-export class ApiError extends Error {}
+const ANSWER_MS_MAX = 20_000;
 
-/** @param {string} method @param {string} route @param {object} body */
-async function call(method, route, body) {
-  const request = { method, headers: { "Content-Type": "application/json" } };
+/** Its message is for the player. */
+export class ApiError extends Error {
+  /** @param {string} message @param {string} [code] */
+  constructor(message, code) {
+    super(message);
+    this.code = code;
+  }
+}
+
+/** @param {string} method @param {string} route @param {object} [body] */
+export async function call(method, route, body) {
+  const patience = new AbortController();
+  const timer = setTimeout(() => patience.abort(), ANSWER_MS_MAX);
+  const headers = { "Content-Type": "application/json" };
   let response;
   let answer;
   try {
-    response = await fetch(route, { ...request, body: JSON.stringify(body) });
-    answer = await response.json();
+    const { signal } = patience;
+    response = await fetch(route, { method, headers, signal, body: JSON.stringify(body) });
+    answer = response.status === 204 ? null : await response.json();
   } catch {
     throw new ApiError(words.unreachable);
+  } finally {
+    clearTimeout(timer);
   }
-  if (!response.ok) throw new ApiError(answer.message);
+  if (!response.ok) throw new ApiError(answer.message, answer.code);
   return answer;
 }
 

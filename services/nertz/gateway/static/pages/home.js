@@ -1,17 +1,17 @@
-// The home page: one tap opens a table, against bots, for friends or for the lesson.
+// The home page: one tap finds a public table, or opens one for bots, friends or the lesson.
 
 import { choose, settings } from "../device/settings.js";
-import { all, byId, field, write } from "../draw/dom.js";
+import { all, byId, field } from "../draw/dom.js";
 import { drawPictures } from "../draw/pictures.js";
 import { facts } from "../facts.js";
 import { LESSON_TABLE } from "../game/lesson.js";
-import { ApiError, goBy, openTable } from "../net/api.js";
+import { goBy, openTable } from "../net/api.js";
+import { goToTable, listenToQuickPlay } from "../site/going.js";
 import { words } from "../words.js";
 
 const BOTS = 2;
 
 const form = /** @type {HTMLFormElement} */ (byId("new-table"));
-let isOpening = false;
 
 /** @param {string} way */
 async function open(way) {
@@ -30,17 +30,7 @@ async function open(way) {
 }
 
 /** @param {string} way */
-async function go(way) {
-  if (isOpening) return;
-  isOpening = true;
-  try {
-    location.assign(`/t/${await open(way)}`);
-  } catch (error) {
-    if (!(error instanceof ApiError)) throw error;
-    write(byId("problem"), error.message);
-    isOpening = false;
-  }
-}
+const go = (way) => goToTable("problem", () => open(way));
 
 drawPictures();
 const asked = new URLSearchParams(location.search).get("game");
@@ -54,10 +44,7 @@ for (const button of all(form, "[data-way]")) {
     go(button.dataset.way ?? "");
   });
 }
-// The Back button can bring this page back as it was left.
-addEventListener("pageshow", () => {
-  isOpening = false;
-});
+listenToQuickPlay(() => field("name").value);
 
 // Other pages link straight to the lesson, and to a game against bots.
 const way = location.hash.slice(1);

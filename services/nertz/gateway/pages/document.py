@@ -1,0 +1,46 @@
+"""What the pages with the site's navigation share."""
+
+import zlib
+from datetime import UTC, datetime
+
+from fastapi import Request, Response
+
+from nertz.gateway.api.me import account
+from nertz.gateway.limits import Allowance, LimitError
+from nertz.gateway.pages.page import GAMES, catalogue, player_page
+from nertz.gateway.parts import Parts
+from nertz.store.players import Player
+from nertz.wire.bodies import LiveTable
+
+SITE = catalogue("site")
+
+PUBLIC_GAMES = sorted(GAMES, key=lambda preset: preset not in SITE.say["quick"]["games"])
+"""Quick play's first, since that is where the people are."""
+
+DECKS = 8
+
+
+def document(
+    request: Request, visitor: Player | None, template: str, **context: object
+) -> Response:
+    shared = {"own": SITE, "games": PUBLIC_GAMES, "deck_of": _deck_of, "utc": _utc}
+    return player_page(request, visitor, template, shared | context)
+
+
+async def games_still_on(
+    request: Request, visitor: Player | None, gateway: Parts, allowance: Allowance
+) -> list[LiveTable]:
+    """They come with the page: added later, they would push its buttons from under a finger."""
+    try:
+        return (await account(visitor, request, gateway, allowance)).tables if visitor else []
+    except LimitError:
+        return []
+
+
+def _deck_of(player: str) -> int:
+    """The card back that stands for a player's picture."""
+    return zlib.crc32(player.encode()) % DECKS
+
+
+def _utc(at_ms: int) -> datetime:
+    return datetime.fromtimestamp(at_ms // 1000, UTC)

@@ -1,0 +1,90 @@
+// A player's own controls: their name, their devices, and deleting themselves.
+
+import { byId, field, set, show, write } from "../draw/dom.js";
+import { call } from "../net/api.js";
+import { copyLink } from "../panels/invite.js";
+import { errand } from "../site/errand.js";
+import { poll } from "../site/poll.js";
+import { counted, own } from "../site/words.js";
+import { fill } from "../words.js";
+
+/** @type {{devices: number, lapsesMs: number} | null} The link on show, and the devices before it. */
+let offer = null;
+
+async function countDevices() {
+  /** @type {{devices: number}} */
+  const { devices } = await call("GET", "/api/me");
+  write(byId("devices"), counted(own.account.devices, devices));
+  return devices;
+}
+
+async function offerLink() {
+  const devices = await countDevices();
+  const { url, qr } = await call("POST", "/api/me/codes");
+  // By this device's clock, which may not agree with the server's.
+  offer = { devices, lapsesMs: Date.now() + Number(byId("carry").dataset.lastsMs) };
+  field("link").value = url;
+  set(byId("qr"), "src", qr);
+  write(byId("device-news"), "");
+  show("carry", true).focus();
+}
+
+/** @param {string} news */
+function withdrawLink(news) {
+  offer = null;
+  if (byId("carry").contains(document.activeElement)) byId("add-device").focus();
+  show("carry", false);
+  write(byId("device-news"), news);
+}
+
+async function watchLink() {
+  const watched = offer;
+  if (!watched) return;
+  const devices = await countDevices();
+  if (offer !== watched) return;
+  if (devices > watched.devices) withdrawLink(own.account.link_used);
+  else if (Date.now() > watched.lapsesMs) withdrawLink(own.account.link_lapsed);
+}
+
+async function signOthersOut() {
+  await call("DELETE", "/api/me/devices");
+  withdrawLink(own.account.signed_out);
+  await countDevices();
+}
+
+async function rename() {
+  const { name } = await call("PATCH", "/api/me", { name: field("name").value });
+  field("name").value = name;
+  write(byId("name-news"), fill(own.account.renamed, { name }));
+}
+
+/** @param {boolean} isAsking */
+function askToDelete(isAsking) {
+  show("confirm", isAsking);
+  set(byId("delete"), "aria-expanded", isAsking);
+  byId(isAsking ? "confirm-title" : "delete").focus();
+  if (isAsking) byId("confirm").scrollIntoView({ block: "nearest" });
+}
+
+async function deleteForGood() {
+  offer = null;
+  await call("DELETE", "/api/me");
+  show("controls", false);
+  show("deleted", true);
+  byId("deleted-title").focus();
+}
+
+/** @param {string} id @param {() => unknown} act */
+const onClick = (id, act) => byId(id).addEventListener("click", act);
+
+byId("rename").addEventListener("submit", (submit) => {
+  submit.preventDefault();
+  errand("name-problem", rename);
+});
+onClick("add-device", () => errand("device-problem", offerLink));
+onClick("copy", copyLink);
+onClick("sign-out", () => errand("device-problem", signOthersOut));
+onClick("delete", () => askToDelete(byId("confirm").hidden === true));
+onClick("keep", () => askToDelete(false));
+onClick("delete-for-good", () => errand("delete-problem", deleteForGood));
+poll(watchLink, ({ code }) => code === "bad_token" && location.reload());

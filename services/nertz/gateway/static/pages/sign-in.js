@@ -1,0 +1,43 @@
+// Where a sign-in link leads. Only a tap uses the link up, so a chat's preview of it does not.
+
+import { byId, show, write } from "../draw/dom.js";
+import { facts } from "../facts.js";
+import { ApiError, call } from "../net/api.js";
+import { errand, leaveFor } from "../site/errand.js";
+import { own } from "../site/words.js";
+import { fill } from "../words.js";
+
+const code = location.hash.slice(1);
+// Left there, it would be in the history and in any screenshot.
+history.replaceState(null, "", location.pathname);
+
+/** @param {string} question @param {"offer" | "again" | "profile"} part */
+function ask(question, part) {
+  write(byId("question"), question);
+  show(part, true);
+}
+
+async function introduce() {
+  const [, player] = code.match(/^([0-9a-z]+)\.[\w-]+$/) ?? [];
+  if (!player) return ask(own.sign_in.incomplete, "again");
+  if (facts.me?.player === player) return ask(fill(own.sign_in.already, facts.me), "profile");
+  try {
+    const { name } = await call("GET", `/api/players/${player}`);
+    write(byId("accept"), fill(own.sign_in.accept, { name }));
+    if (facts.me) show("warning", true, fill(own.sign_in.warning, facts.me));
+    ask(fill(own.sign_in.question, { name }), "offer");
+  } catch (error) {
+    if (!(error instanceof ApiError && error.code === "no_player")) throw error;
+    ask(own.sign_in.no_player, "again");
+  }
+}
+
+byId("accept").addEventListener("click", () =>
+  errand("problem", async () => {
+    const { player } = await call("POST", "/api/devices", { code });
+    await leaveFor(`/p/${player}`);
+  }),
+);
+// A second link that is opened in this tab changes only the hash.
+addEventListener("hashchange", () => location.reload());
+errand("problem", introduce);

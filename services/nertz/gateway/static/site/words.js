@@ -1,0 +1,17 @@
+// The words of the pages around the table.
+
+import { byId } from "../draw/dom.js";
+import { fill } from "../words.js";
+
+/** @type {Omit<typeof import("../words/site.json"), "pages">} */
+export const own = JSON.parse(byId("own-words").textContent ?? "");
+
+/** @param {{one: string, other: string}} forms @param {number} count */
+export const counted = (forms, count) => fill(count === 1 ? forms.one : forms.other, { count });
+
+export function madeUpName() {
+  const { name, adjectives, creatures } = own.made_up;
+  /** @param {string[]} list */
+  const any = (list) => list[Math.floor(Math.random() * list.length)];
+  return fill(name, { adjective: any(adjectives), creature: any(creatures) });
+}

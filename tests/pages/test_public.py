@@ -1,0 +1,243 @@
+"""Playing with strangers, and being a player."""
+
+import asyncio
+import json
+import re
+from datetime import datetime
+from pathlib import Path
+from zoneinfo import ZoneInfo
+
+import pytest
+from playwright.async_api import expect
+
+from nertz.gateway.pages.document import SITE
+from nertz.store.lobby import PAGE_TABLES
+from tests.support.axe import violations
+from tests.support.visitor import DESKTOP, PHONE
+from tests.support.waiting import eventually
+
+pytestmark = pytest.mark.asyncio(loop_scope="module")
+
+DARK_PHONE = PHONE | {"color_scheme": "dark"}
+AWKWARD = ("<img src=x onerror=a()>", "W" * 24, "مريم الحسن")
+
+# The lobby asks every 2 s. This hurries it, so that a test can follow many changes.
+HURRIED = "{ const wait = setTimeout; setTimeout = (f, ms) => wait(f, ms === 2000 ? 100 : ms) }"
+
+
+def link(visitor, name):
+    return visitor.page.get_by_role("link", name=name, exact=True)
+
+
+async def is_sound(visitor):
+    """Axe finds nothing, and nothing sticks out at the side."""
+    page = visitor.page
+    assert await violations(page) == [], page.url
+    width = await page.evaluate("document.scrollingElement.scrollWidth")
+    assert width == page.viewport_size["width"], page.url
+
+
+async def at_a_table(visitor):
+    await visitor.page.wait_for_url(re.compile(r"/t/\w+$"))
+    return visitor.table
+
+
+async def seats_once(site, table, condition):
+    async def seats():
+        view = await site.view(table)
+        return condition(view) and [seat for seat in view["seats"] if seat]
+
+    return await eventually(seats)
+
+
+def is_made_up(name):
+    adjective, _, creature = name.partition(" ")
+    words = SITE.words["made_up"]
+    return adjective in words["adjectives"] and creature in words["creatures"]
+
+
+async def test_two_who_tap_quick_play_meet_and_one_alone_gets_bots_and_a_way_back(site, visit):
+    alone = await visit("/", PHONE, guest=await site.guest("Guest"))
+    for way in ("Nertz", "Dutch Blitz", "Play against bots", "Play with friends"):
+        await expect(alone.button(way)).to_be_in_viewport(ratio=1)
+    await alone.press("Dutch Blitz")
+    ana, other = await visit("/"), await visit("/lobby", PHONE, site.urls[1])
+    await ana.page.get_by_label("Your name").fill("Ana")
+
+    await asyncio.gather(ana.press("Nertz"), other.press("Nertz"))
+
+    table = await at_a_table(ana)
+    assert await at_a_table(other) == table != await at_a_table(alone)
+    assert (await site.view(table))["rules"]["preset"] == "classic"
+    for visitor in (ana, other):
+        # On a slow machine, bots may have come and the hand begun before the second arrives.
+        is_due = visitor.page.get_by_text("You will be seated").filter(visible=True)
+        await expect(visitor.page.locator(".mine [data-card]").or_(is_due).first).to_be_visible()
+    assert (await (await ana.page.request.get(f"{site.url}/api/me")).json())["name"] == "Ana"
+
+    table = alone.table
+    person, *bots = await seats_once(site, table, lambda view: view["hand"] == 1)
+    assert is_made_up(person["name"])
+    assert [bot["bot"] for bot in bots] == [True, True]
+    await alone.page.go_back()
+    await alone.sees("Dutch Blitz · hand 1")
+    await expect(alone.page.get_by_label("Your name")).to_have_value(person["name"])
+    await is_sound(alone)
+    await alone.page.get_by_role("link", name="Your game is still on").tap()
+    assert await at_a_table(alone) == table
+    await expect(alone.place("pile").locator("[data-card]")).to_be_visible()
+
+
+async def test_the_lobby_follows_tables_and_moves_nothing_under_a_pointer(site, visit):
+    ana = await visit("/lobby", DESKTOP | {"color_scheme": "dark"}, script=HURRIED)
+    rows = ana.page.locator("#tables li")
+    await ana.sees("No table is open just now")
+
+    first = await site.table("blitz", public=True, bots=["easy"])
+    [bo] = await site.seat(first, "Bo")
+    await expect(rows).to_have_text([re.compile("house rulesBo, 1 bot7 seats free · waiting")])
+    second = await site.table("classic", rules={"countdown_s": 3}, public=True, seats=3)
+    await site.seat(second, *AWKWARD[:2])
+    await expect(rows.nth(1)).to_contain_text(f"rated{AWKWARD[0]}, {AWKWARD[1]}1 seat free")
+    await is_sound(ana)
+
+    join = rows.nth(1).get_by_role("link", name="Join")
+    await join.focus()
+    await join.hover()
+    place = await join.bounding_box()
+    await bo.do("leave")
+    await expect(rows.first).to_contain_text("No longer here")
+    [last] = await site.seat(second, AWKWARD[2])
+    await expect(join).to_be_disabled()
+    assert await join.bounding_box() == place
+
+    await ana.page.mouse.move(0, 0)
+    await expect(rows).to_have_text([re.compile("Full")])
+    await expect(rows.get_by_role("link", name="Join")).to_be_focused()
+    await ana.page.route("**/api/tables", lambda route: route.fulfill(body="A hotel's Wi-Fi page"))
+    await ana.sees("Reconnecting")
+    await last.do("leave")
+    await ana.page.unroute("**/api/tables")
+    await expect(link(ana, "Watch")).to_have_attribute("href", f"/t/{second}")
+    await link(ana, "Join").click()
+
+    *_, seat = await seats_once(site, second, lambda view: (view["seats"][2] or {}).get("ready"))
+    assert is_made_up(seat["name"])
+
+
+async def test_the_lobby_is_paged_and_filtered_and_opens_a_table_of_any_game(site, visit):
+    await asyncio.gather(*(site.table(public=True) for _ in range(PAGE_TABLES + 1)))
+    ana = await visit("/lobby?game=night-one", PHONE, script=HURRIED)
+    rows = ana.page.locator("#tables li")
+
+    await link(ana, "More tables").tap()
+    await expect(rows).to_have_count(1)
+    await expect(link(ana, "More tables")).to_be_hidden()
+    await link(ana, "To watch").tap()
+    await ana.sees("No Quick Nertz here just now")
+
+    # She becomes a player in another tab, whom this one must not replace.
+    guest = await ana.page.request.post(f"{site.url}/api/guests", data={"name": "Ana"})
+    await ana.page.get_by_label("Open a public table").select_option("blitz-posts")
+    await ana.press("Open")
+    await ana.sees_button("Leave")
+    view = await site.view(ana.table)
+    assert (view["public"], view["rules"]["preset"]) == (True, "blitz-posts")
+    assert view["seats"][0]["player"] == (await guest.json())["player"]
+
+
+async def test_a_rated_match_shows_on_the_leaderboard_and_on_both_profiles(site, visit):
+    table = await site.table("classic", rules={"countdown_s": 3}, public=True)
+    quitter, stayer = await site.seat(table, *AWKWARD[:2])
+    for intent in ("ready", "leave"):
+        for socket in (quitter, stayer):
+            await socket.do(intent)
+
+    async def is_rated():
+        return (await site.get(f"/api/players/{stayer.guest['player']}"))["matches"]
+
+    [match] = await eventually(is_rated)
+    device = DARK_PHONE | {"timezone_id": "Asia/Kathmandu", "locale": "en-GB"}
+    visitor = await visit("/leaderboards", device, guest=stayer.guest)
+    page = visitor.page
+
+    await expect(page.locator("tbody tr")).to_contain_text(
+        [f"1 {AWKWARD[1]} you 1 {match['rating']}", f"2 {AWKWARD[0]} 1"]
+    )
+    await is_sound(visitor)
+    await link(visitor, AWKWARD[0]).tap()
+    await expect(page.get_by_role("heading", level=1)).to_have_text(AWKWARD[0])
+    await expect(page.locator(".change")).to_contain_text("\N{MINUS SIGN}")
+    await link(visitor, AWKWARD[1]).tap()
+    await expect(page.locator(".change")).to_contain_text(f"+{match['rating_change']}")
+    await expect(page.get_by_role("img", name=f"rating: {match['rating']}")).to_be_visible()
+    ended = datetime.fromtimestamp(match["ended_at_ms"] // 1000, ZoneInfo("Asia/Kathmandu"))
+    await expect(page.locator(".match time")).to_contain_text(f"{ended:%H:%M}")
+    await is_sound(visitor)
+
+
+async def test_a_player_is_named_carried_to_a_phone_signed_out_there_and_deleted(site, visit):
+    # Through a name that is not this machine's, as on a home network.
+    origin = site.url.replace("127.0.0.1", "nertz.test")
+    ana = await visit("/me", origin=origin, script=HURRIED)
+    await ana.page.get_by_label("Or start with a name").fill("Ana")
+    await ana.press("Start")
+    await ana.sees("No matches to show yet")
+    profile = ana.page.url
+    await link(ana, "Name, devices and data").click()
+    for name, news in (("x" * 25, "1 to 24 characters"), (f" {AWKWARD[0]} ", "You are now <img")):
+        await ana.page.get_by_label("Your name").fill(name)
+        await ana.press("Rename")
+        await ana.sees(news)
+
+    await ana.press("Add another device")
+    await ana.press("Copy link")
+    await ana.sees_button("Copied")
+    await expect(ana.page.get_by_alt_text("QR code")).not_to_have_js_property("naturalWidth", 0)
+    sign_in = await ana.page.locator("#link").input_value()
+    await ana.press("Delete me…")
+    await is_sound(ana)
+    await ana.press("Keep me")
+
+    phone = await visit(sign_in.removeprefix(origin), DARK_PHONE, origin, await site.guest("Bo"))
+    await phone.sees("This device is signed in as Bo now")
+    assert phone.page.url == f"{origin}/sign-in"
+    await is_sound(phone)
+    await phone.press(f"Sign in as {AWKWARD[0]}")
+    await phone.page.wait_for_url(profile)
+    await ana.sees("2 devices are signed in")
+    await expect(ana.page.locator("#link")).to_be_hidden()
+
+    await link(phone, "Name, devices and data").tap()
+    await ana.press("Sign the other devices out")
+    await ana.sees("Only this device")
+    await phone.press("Add another device")
+    await phone.sees("You are not a player yet")
+    await is_sound(phone)
+    await phone.page.goto(sign_in)
+    await phone.press(f"Sign in as {AWKWARD[0]}")
+    await phone.sees("That link has been used")
+
+    async with ana.page.expect_download() as download:
+        await link(ana, "Download my data").click()
+    saved = Path(await (await download.value).path())
+    assert json.loads(await asyncio.to_thread(saved.read_bytes))["name"] == AWKWARD[0]
+
+    await ana.press("Delete me…")
+    await ana.press("Delete me for good")
+    await ana.sees("You have been deleted")
+    assert (await ana.page.goto(profile)).status == 404
+    await phone.page.goto(sign_in)
+    await phone.sees("player does not exist")
+
+
+async def test_a_sign_in_link_says_when_it_is_local_needless_or_cut_short(site, visit):
+    ana = await visit("/me/account", PHONE, guest=await site.guest("Ana"))
+    await ana.press("Add another device")
+    await ana.sees("works only in another browser here")
+    await expect(ana.page.get_by_alt_text("QR code")).to_be_hidden()
+
+    await ana.page.goto(await ana.page.locator("#link").input_value())
+    await ana.sees("This device is already Ana")
+    await ana.page.reload()
+    await ana.sees("This link is not complete")
