@@ -51,7 +51,7 @@ def simulate_match(rules: Rules, entrants: Sequence[Entrant], chance: random.Ran
 
 def simulate_hand(rules: Rules, decks: Decks, level: Level, chance: random.Random) -> Hand:
     """Equal bots play these decks, each from the seat that it belongs to."""
-    entrants = {seat: Entrant(level, level) for seat in decks}
+    entrants = {seat: Entrant(level, level) for seat in sorted(decks)}
     return _Match(rules, entrants, decks, chance).play_hand()
 
 
