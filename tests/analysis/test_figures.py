@@ -27,6 +27,7 @@ def test_cards_races_and_time_are_counted_and_a_pause_is_not():
     play(game, "south", "AC")
     play(game, "south", "2C")
     play(game, "east", "2C")
+    play(game, "east", "2C", after_s=0)
     game.send("east", Pause)
     game.now_ms += 60_000
     game.send("east", Resume)

@@ -31,6 +31,21 @@ async def test_a_hands_link_opens_when_it_ends_and_names_no_table(site):
     assert table not in response.text
 
 
+async def test_a_replay_says_for_whom_a_bot_stood_in_at_the_deal(site):
+    table = await site.table(rules={"pile_size": 1, "away_s": 1}, decks={"0": stacked("AC")})
+    ana, bo = await site.seat(table, "Ana", "Bo")
+    await bo.close()
+    await ana.event("away")
+    await deal([ana])
+    await ana.move("AC", "pile", "centre")
+
+    async def hands():
+        return (await site.get(f"/api/tables/{table}/matches/1"))["hands"]
+
+    [hand] = await eventually(hands)
+    assert [seat.get("away") for seat in hand["seats"].values()] == [None, True]
+
+
 async def test_a_link_older_than_replays_are_kept_says_that_it_has_expired(site):
     now_ms = int(time.time() * 1000)
     links = [new_replay_id(now_ms - days * DAY_MS) for days in (30, 28)]

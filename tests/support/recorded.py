@@ -41,7 +41,10 @@ class Recorded(Game):
             next(n for n, event in enumerate(happened) if isinstance(event, kind))
             for kind in (Dealt, HandEnded)
         )
-        seats = {n: Player(NAMES[n], NAMES[n].title(), False, None) for n in self.decks}
+        seats = {
+            seat: Player(sitter.player, sitter.player.title(), False, None, sitter.away)
+            for seat, sitter in self.ledger.dealt_to.items()
+        }
         rules = self.view.rules
         return Replay(
             rules=rules,

@@ -72,7 +72,7 @@ def coach(
     rules: Rules, players: Mapping[int, Player], events: Sequence[Event], *, timed: bool = True
 ) -> Coaching:
     chances = list(closed_chances(view_before(rules, players), events)) if timed else []
-    races = list(races_of(players, events))
+    races = list(races_of([seat for seat, player in players.items() if player.away], events))
     seats = {
         seat: _lessons(
             [closed for closed in chances if closed.chance.seat == seat],

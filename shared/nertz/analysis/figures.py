@@ -5,10 +5,10 @@ from collections.abc import Mapping, Sequence
 
 from msgspec import Struct
 
+from nertz.analysis.races import Lost, Won, races_of
 from nertz.analysis.timing import play_times
 from nertz.rules import places
-from nertz.rules.cards import Card
-from nertz.rules.events import Away, Back, Event, HandEnded, Moved, Refused, Seated
+from nertz.rules.events import Away, Back, Event, HandEnded, Moved, Seated
 from nertz.rules.ledger import Sitter
 
 
@@ -30,7 +30,9 @@ def figures_of(dealt_to: Mapping[int, Sitter], events: Sequence[Event]) -> dict[
     figures: defaultdict[str, Figures] = defaultdict(lambda: Figures(hands=1))
     holders = {seat: sitter.player for seat, sitter in dealt_to.items() if sitter.player}
     playing = {seat: player for seat, player in holders.items() if not dealt_to[seat].away}
-    landed_by: dict[tuple[int | None, Card | None], str | None] = {}
+    races: defaultdict[int, list[tuple[int, Lost | Won]]] = defaultdict(list)
+    for seat, race in races_of(holders.keys() - playing.keys(), events):
+        races[race.seq].append((seat, race))
     last_ms = 0
     for event, at_ms in zip(events, play_times(events), strict=True):
         for player in playing.values():
@@ -43,15 +45,12 @@ def figures_of(dealt_to: Mapping[int, Sitter], events: Sequence[Event]) -> dict[
                 playing.pop(event.seat, None)
             case Back():
                 playing[event.seat] = holders[event.seat]
-            case Moved() if places.is_centre(event.to):
-                landed_by[event.seat, event.card] = event.by
-                if event.by:
-                    figures[event.by].cards += 1
-            case Refused(code="beaten"):
-                if event.by:
-                    figures[event.by].races_lost += 1
-                if winner := landed_by.pop((event.winner, event.card), None):
-                    figures[winner].races_won += 1
+            case Moved(by=str(player)) if places.is_centre(event.to):
+                figures[player].cards += 1
             case HandEnded(out=int(seat)) if seat in playing:
                 figures[playing[seat]].outs += 1
+        for seat, race in races.get(event.seq, ()):
+            if seat in holders:
+                figures[holders[seat]].races_won += isinstance(race, Won)
+                figures[holders[seat]].races_lost += isinstance(race, Lost)
     return dict(figures)

@@ -1,10 +1,9 @@
 """The races of a hand, for each seat. Those that a bot ran for a person are not theirs."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from msgspec import Struct
 
-from nertz.replay.file import Player
 from nertz.rules import places
 from nertz.rules.cards import Card
 from nertz.rules.events import Away, Back, Event, Moved, Refused
@@ -25,9 +24,9 @@ class Won(Struct):
 
 
 def races_of(
-    players: Mapping[int, Player], events: Sequence[Event]
+    away_at_the_deal: Iterable[int], events: Sequence[Event]
 ) -> Iterator[tuple[int, Lost | Won]]:
-    away = {seat for seat, player in players.items() if player.away}
+    away = set(away_at_the_deal)
     landed: set[tuple[int, Card]] = set()
     run: set[tuple[int, int, Card]] = set()
     for event in events:

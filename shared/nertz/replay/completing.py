@@ -102,7 +102,7 @@ def _complete_hand(match: ToldMatch, number: int, ruling: Ruling) -> WholeHand:
         seat: FaceDown(cards.pile, cards.stock[::-1])
         for seat, cards in deal_hidden(match.rules, hand.decks).items()
     }
-    return WholeHand(remarks.players(hand, events), hand.decks, events, hidden, timed)
+    return WholeHand(remarks.players(hand), hand.decks, events, hidden, timed)
 
 
 def _events(

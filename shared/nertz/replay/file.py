@@ -17,7 +17,7 @@ class Player(Struct, omit_defaults=True):
     bot: bool
     level: Level | None
     away: bool = False
-    """Whether a bot stood in for them at the deal. Only a completed file says."""
+    """Whether a bot stood in for them at the deal."""
 
 
 class Hand(Struct):

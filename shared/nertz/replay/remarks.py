@@ -1,7 +1,7 @@
 """What a file says that the rules cannot check: who sat where, and events that move no card."""
 
 import unicodedata
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 from typing import Annotated, Any, TypeVar
 
 import msgspec
@@ -93,12 +93,9 @@ class Reader:
         return refusal if is_race and is_close else None
 
 
-def players(hand: ToldHand, happened: Sequence[events.Event]) -> dict[int, Player]:
+def players(hand: ToldHand) -> dict[int, Player]:
     told = hand.seats if isinstance(hand.seats, dict) else {}
-    seats = {seat: _player(told.get(str(seat)), seat) for seat in hand.decks}
-    for seat, player in seats.items():
-        player.away = _was_away_at_the_deal(seat, player, happened)
-    return seats
+    return {seat: _player(told.get(str(seat)), seat) for seat in hand.decks}
 
 
 def _player(told: object, seat: int) -> Player:
@@ -108,6 +105,7 @@ def _player(told: object, seat: int) -> Player:
         name=_name(fields.get("name"), seat),
         bot=fields.get("bot") is True,
         level=read(fields.get("level"), Level, None),
+        away=fields.get("away") is True,
     )
 
 
@@ -117,17 +115,3 @@ def _name(told: object, seat: int) -> str:
     name = "".join(" " if unicodedata.category(letter) in unfit else letter for letter in typed)
     is_seen = any(unicodedata.category(letter) not in ("Cf", "Zs", "Mn") for letter in name)
     return name.strip() if is_seen else f"Player {seat + 1}"
-
-
-def _was_away_at_the_deal(seat: int, player: Player, happened: Sequence[events.Event]) -> bool:
-    """They came back without having gone; or others' plays say whose they are, and theirs never."""
-    own = [
-        event for event in happened if isinstance(event, events.SeatEvent) and event.seat == seat
-    ]
-    for event in own:
-        if isinstance(event, events.Away | events.Back):
-            return isinstance(event, events.Back)
-    is_house_bot = player.bot and player.player is None
-    is_signed = any(event.by for event in happened)
-    has_played = any(isinstance(event, events.Moved | events.Flipped) for event in own)
-    return not is_house_bot and is_signed and has_played and not any(event.by for event in own)

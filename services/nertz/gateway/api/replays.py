@@ -115,5 +115,5 @@ def _player(seat: int, sitter: Sitter, people: Mapping[str, players.Player]) -> 
     if sitter.player is None:
         return Player(None, BOT_NAMES[seat], bot=True, level=sitter.level)
     if person := people.get(sitter.player):
-        return Player(person.id, person.name, person.bot, level=None)
-    return Player(None, players.DELETED_NAME, bot=False, level=None)
+        return Player(person.id, person.name, person.bot, level=None, away=sitter.away)
+    return Player(None, players.DELETED_NAME, bot=False, level=None, away=sitter.away)
