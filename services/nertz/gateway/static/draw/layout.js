@@ -49,7 +49,7 @@ export function planLayout(screen, rules, { rivals, isSeated, isLarge }) {
 
   if (shape === "side" || (shape === "tall" && isSeated))
     return { shape, cardPx, room, rivals: "chips", rivalPx: 30 };
-  const hasTwoRows = rivals > 4 && height >= 560;
+  const hasTwoRows = rivals > 4 && height >= 500;
   const rowsShare = !isSeated ? 0.4 : width <= height ? 0.31 : hasTwoRows ? 0.35 : 0.25;
   const rowsPx = rivalCardPx(width, height * rowsShare, rivals, rules);
   const flanksPx = rivalCardPx(width * 0.21, height * 0.56, Math.ceil(rivals / 2), rules);

@@ -84,8 +84,9 @@ function follow(url) {
   if (!screening) return;
   const { hand, isCoach, ...moment } = momentIn(url);
   const { source, file } = screening;
-  if (hand && hand !== screening.hand && !source.id && file.hands[hand - 1]) {
-    screen(source, file, hand);
+  const number = hand ?? (moment.seq === undefined ? 1 : screening.hand);
+  if (!source.id && number && number !== screening.hand && file.hands[number - 1]) {
+    screen(source, file, number);
   }
   screening.goTo(moment);
   showCoach(isCoach);

@@ -54,7 +54,12 @@ export class Coach {
     if (!report) return;
     this.lines = linesOf(report, seat, this.cast, this.timeline);
     for (const [kind, lines] of Object.entries(this.lines)) {
-      show(`${kind}-count`, kind !== "reactions", String(lines.length));
+      const isRaces = kind === "lost" || kind === "won";
+      const count = kind === "missed" ? report.missed_count : lines.length;
+      const listed = Math.min(lines.length, LINES_MAX);
+      const counted = listed < count ? fill(own.some_of, { listed, count }) : String(count);
+      show(`${kind}-part`, isRaces || this.timeline.hand.timed);
+      show(`${kind}-count`, kind !== "reactions", counted);
       show(`no-${kind}`, lines.length === 0);
       byId(kind).replaceChildren(...this.listOf(lines));
     }

@@ -18,14 +18,14 @@ import { own, span } from "./phrases.js";
  */
 export function linesOf(report, seat, cast, timeline) {
   /** @param {Missed} missed @returns {Line} */
-  function missedLine({ card, from, to, seq, open_ms, ending, by }) {
+  function missedLine({ card, from, to, seq, open_ms, ending, by, gain }) {
     const forms = isCentre(to) ? own.missed.centre : own.missed.work;
     const [text, values] = cast.about(ending === "taken" ? by : seat, own.endings[ending]);
     return {
       phrase: cast.about(seat, forms, { card, to: placeWords(to), time: span(open_ms) }),
       detail: [`${own.from} ${text}`, { ...values, from: placeWords(from) }],
       moment: { seq, seat, card, to },
-      isFromPile: from === "pile",
+      isFromPile: gain === "pile",
     };
   }
 

@@ -27,13 +27,15 @@
  * @property {number} open_ms
  * @property {"taken" | "buried" | "shifted" | "hand_ended" | "late"} ending
  * @property {number | null} by
+ * @property {string} gain
  */
 
 /** @typedef {{card: string, from: string, to: string, seq: number, ms: number}} Reaction */
 
 /**
  * @typedef {object} Report
- * @property {Missed[]} missed
+ * @property {Missed[]} missed The worst of them.
+ * @property {number} missed_count
  * @property {{count: number, median_ms: number | null, quickest: Reaction | null,
  *   slowest: Reaction | null}} reactions
  * @property {{card: string, seq: number, winner: number, margin_ms: number}[]} races_lost
