@@ -36,8 +36,9 @@ export function drawRoster(list, view, mySeat, maySit) {
       if (score) row.append(...scoreParts(score));
       if (original) row.append(originalPart(original));
       if (isOffered) row.append(takeButton(number, name));
-      if (removal) row.append(removeButton(removal, number, name));
-      else if (rows.some((other) => other.removal)) row.append(make("span.square.remove"));
+      else if (removal) row.append(removeButton(removal, number, name));
+      else if (rows.some((other) => other.removal || other.isOffered))
+        row.append(make("span.square.remove"));
       return row;
     }),
   );
