@@ -28,7 +28,8 @@ async def make_icons(stage: Stage) -> None:
 
 async def make_preview(stage: Stage) -> None:
     page = await stage.page("/", (1200, 630), bypass_csp=True)
-    style = ".panel { display: none } .hero { --w: 170px; max-width: 820px; font-size: 34px }"
+    style = ".panel, .masthead { display: none }"
+    style += ".hero { --w: 170px; max-width: 820px; font-size: 34px }"
     await page.add_style_tag(content=style)
     await page.wait_for_selector(".card")
     await page.screenshot(path=PICTURES / "preview.png")

@@ -64,6 +64,16 @@ async def test_a_code_signs_one_device_in_once_and_only_while_it_is_fresh(site, 
         assert (await redeem(code))["code"] == "bad_code"
 
 
+async def test_a_browser_that_signs_in_stops_being_the_player_that_it_was(site):
+    ana, before = await site.guest("Ana"), await site.guest("Guest")
+    link = (await ask(site, ana, "POST", "/api/me/codes")).json()
+    cookie = {"Cookie": f"nertz_token={before['token']}"}
+
+    await site.http.post("/api/devices", json={"code": link["code"]}, headers=cookie)
+
+    assert (await ask(site, before, "GET", "/api/me")).status_code == 401
+
+
 async def test_one_device_too_many_signs_the_oldest_out(site, monkeypatch):
     monkeypatch.setattr(players, "DEVICES_MAX", 2)
     first = await site.guest()

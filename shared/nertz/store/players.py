@@ -70,6 +70,10 @@ class Players:
     async def devices(self, player_id: str) -> int:
         return len(await self._tokens(player_id))
 
+    async def sign_out(self, token: str) -> None:
+        if await self.with_token(token):
+            await self._connection.call("HDEL", keys.player(_owner(token)), _field(_TOKEN, token))
+
     async def sign_others_out(self, token: str) -> None:
         own = _field(_TOKEN, token)
         await self._edit(_owner(token), own, _EVERY_SECRET, own, pack(self._clock.now_ms()))

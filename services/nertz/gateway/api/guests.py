@@ -3,7 +3,7 @@
 from fastapi import APIRouter, Request, Response
 
 from nertz.gateway import limits
-from nertz.gateway.api.identity import remember
+from nertz.gateway.api.identity import COOKIE, remember
 from nertz.gateway.api.problems import ProblemError
 from nertz.gateway.parts import Allowed, Gateway
 from nertz.wire.bodies import Guest, NewGuest, SignIn
@@ -28,5 +28,7 @@ async def sign_in(body: SignIn, request: Request, response: Response, gateway: G
         message = "That link has been used, or is too old. Make a new one on your other device."
         raise ProblemError(404, "bad_code", message)
     player, token = redeemed
+    # The cookie is about to be replaced, and nothing else holds its token.
+    await gateway.store.players.sign_out(request.cookies.get(COOKIE, ""))
     remember(request, response, token)
     return Guest(player=player.id, name=player.name, token=token)

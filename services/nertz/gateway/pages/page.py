@@ -12,6 +12,7 @@ from fastapi.responses import HTMLResponse
 from fastapi.routing import APIRoute
 
 from nertz.gateway.api.identity import COOKIE, remember
+from nertz.gateway.limits import LimitError
 from nertz.gateway.links import asked_origin
 from nertz.gateway.pages.assets import FOLDER, STATIC, TEMPLATES, imports_of, takes_gzip
 from nertz.gateway.parts import Parts
@@ -62,12 +63,12 @@ _POLICY = (
 
 
 class _PageRoute(APIRoute):
-    """While the store is down, a person gets a page and not the interface's JSON."""
+    """While the store is down, or past a limit, a person gets a page and not JSON."""
 
     def get_route_handler(self) -> Callable[[Request], Coroutine[Any, Any, Response]]:
         handle = super().get_route_handler()
 
-        async def handle_outage(request: Request) -> Response:
+        async def handle_trouble(request: Request) -> Response:
             try:
                 return await handle(request)
             except StoreError:
@@ -75,8 +76,10 @@ class _PageRoute(APIRoute):
                 response = notice(request, 503, title, SAY["unavailable"], will_pass=True)
                 response.headers["Refresh"] = "3"
                 return response
+            except LimitError as error:
+                return notice(request, 429, SAY["slow_down"], str(error))
 
-        return handle_outage
+        return handle_trouble
 
 
 def page_router() -> APIRouter:

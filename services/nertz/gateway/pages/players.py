@@ -7,7 +7,6 @@ from fastapi.responses import RedirectResponse
 
 from nertz.gateway.api.identity import Visitor
 from nertz.gateway.api.players import EVENTS_A_PAGE
-from nertz.gateway.limits import LimitError
 from nertz.gateway.pages.chart import chart_of
 from nertz.gateway.pages.document import PUBLIC_GAMES, SITE, document
 from nertz.gateway.pages.page import GAMES, SAY, notice, page_router
@@ -40,12 +39,9 @@ async def profile_page(
         return notice(request, 404, say["no_player"], say["no_player_hint"], own=SITE)
     after = request.query_params.get("after", "")[:AFTER_LENGTH_MAX]
     reader = visitor.id if visitor else None
-    try:
-        async with allowance.reading() as charge:
-            charge(EVENTS_A_PAGE)
-            profile = await read_profile(gateway.store, found, reader, after)
-    except LimitError as error:
-        return notice(request, 429, SAY["slow_down"], str(error), own=SITE)
+    async with allowance.reading() as charge:
+        charge(EVENTS_A_PAGE)
+        profile = await read_profile(gateway.store, found, reader, after)
     return document(
         request,
         visitor,
@@ -66,12 +62,9 @@ async def leaderboards(
     if game and game not in GAMES:
         return notice(request, 404, SAY["no_page"], SAY["no_page_hint"], own=SITE)
     games, length = ([game], BOARD_PLAYERS) if game else (PUBLIC_GAMES, OVERVIEW_PLAYERS)
-    try:
-        async with allowance.reading() as charge:
-            charge(EVENTS_A_PAGE * len(games))
-            boards = {one: await _board(gateway.store, one, length, visitor) for one in games}
-    except LimitError as error:
-        return notice(request, 429, SAY["slow_down"], str(error), own=SITE)
+    async with allowance.reading() as charge:
+        charge(EVENTS_A_PAGE * len(games))
+        boards = {one: await _board(gateway.store, one, length, visitor) for one in games}
     return document(request, visitor, "leaderboards.html", game=game, boards=boards)
 
 

@@ -8,8 +8,8 @@ from nertz.gateway.api.identity import Visitor
 from nertz.gateway.api.problems import ProblemError
 from nertz.gateway.api.replays import find_hand
 from nertz.gateway.api.uploads import UPLOAD_BYTES_MAX
-from nertz.gateway.limits import Allowance, LimitError
-from nertz.gateway.pages.page import SAY, WORDS, catalogue, notice, page, page_router, player_page
+from nertz.gateway.limits import Allowance
+from nertz.gateway.pages.page import WORDS, catalogue, page, page_router, player_page
 from nertz.gateway.parts import Allowed, Gateway, Parts
 from nertz.replay.file import Replay
 from nertz.rules.events import HandEnded
@@ -43,8 +43,6 @@ async def hand_page(
         else:
             why = {"title": OWN.say["unknown"], "hint": OWN.say["unknown_hint"]}
         return page(request, "no_replay.html", {**why, "own": OWN}, problem.status_code)
-    except LimitError as error:
-        return notice(request, 429, SAY["slow_down"], str(error))
     return _viewer(request, visitor, gateway, read_replay_id(replay), _heading(file))
 
 

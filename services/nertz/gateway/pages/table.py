@@ -9,7 +9,6 @@ from fastapi.responses import RedirectResponse
 from nertz.gateway import links
 from nertz.gateway.api.identity import Visitor
 from nertz.gateway.api.lookup import find_table
-from nertz.gateway.limits import LimitError
 from nertz.gateway.pages.page import SAY, WORDS, notice, page_router, player_page
 from nertz.gateway.parts import Allowed, Gateway
 from nertz.rules.presets import ALLOWED
@@ -29,8 +28,6 @@ async def table_page(
         loaded = await find_table(table, visitor, gateway, allowance)
     except StoppedError:
         return notice(request, 410, WORDS["endings"]["table_closed"], SAY["stopped"])
-    except LimitError as error:
-        return notice(request, 429, SAY["slow_down"], str(error))
     if loaded is None:
         return _no_table(request, SAY["no_table_hint"], table)
 

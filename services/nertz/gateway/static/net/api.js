@@ -1,5 +1,6 @@
 // The HTTP routes that the pages use. The cookie says who is asking.
 
+import { facts } from "../facts.js";
 import { words } from "../words.js";
 
 /** @typedef {{player: string, name: string}} Me */
@@ -33,6 +34,14 @@ export async function call(method, route, body) {
   }
   if (!response.ok) throw new ApiError(answer.message, answer.code);
   return answer;
+}
+
+/** Another tab may have made this browser a player, whom a second one would replace for good. */
+export async function recallPlayer() {
+  if (facts.me) return;
+  // Asked of the page, which sends only a player on: the interface would log an error for the rest.
+  const answer = await fetch("/me", { redirect: "manual" }).catch(() => null);
+  if (answer?.type === "opaqueredirect") facts.me = await call("GET", "/api/me");
 }
 
 /**

@@ -3,9 +3,9 @@
 import { byId, field } from "../draw/dom.js";
 import { drawPictures } from "../draw/pictures.js";
 import { facts } from "../facts.js";
-import { goBy } from "../net/api.js";
+import { goBy, recallPlayer } from "../net/api.js";
 import { errand, leaveFor } from "../site/errand.js";
-import { listenToQuickPlay, recallPlayer } from "../site/going.js";
+import { listenToQuickPlay } from "../site/going.js";
 
 drawPictures();
 listenToQuickPlay(() => field("name").value);

@@ -7,7 +7,7 @@ import { byId, field, make, redraw, show } from "../draw/dom.js";
 import { complain } from "../draw/notices.js";
 import { facts } from "../facts.js";
 import { inHand, taken } from "../game/view.js";
-import { ApiError, goBy } from "../net/api.js";
+import { ApiError, goBy, recallPlayer } from "../net/api.js";
 import { fill, words } from "../words.js";
 
 /** @param {View} view @param {string | null} player */
@@ -51,9 +51,11 @@ export function listenToJoin(state, socket) {
     if (isJoining) return;
     isJoining = true;
     try {
+      const greeted = facts.me;
+      await recallPlayer();
       const me = await goBy(facts.me, name);
       // A socket keeps the player and the name that it said hello with.
-      if (me !== facts.me) socket.connect();
+      if (me !== greeted) socket.connect();
       facts.me = me;
       state.lostSeat = null;
       if (seat === undefined) state.wantsSeat = true;

@@ -2,7 +2,7 @@
 
 /** @import { Timeline } from "./timeline.js" */
 import { facts } from "../facts.js";
-import { goBy, openTable } from "../net/api.js";
+import { goBy, openTable, recallPlayer } from "../net/api.js";
 import { words } from "../words.js";
 
 /** For a seat that a person played. */
@@ -17,6 +17,7 @@ export async function raceAgain({ rules, hand, sitters, final }, seat) {
   const closedUp = (bySeat) =>
     Object.fromEntries(numbers.flatMap((old, now) => (old in bySeat ? [[now, bySeat[old]]] : [])));
 
+  await recallPlayer();
   facts.me = await goBy(facts.me, facts.me?.name ?? words.guest);
   const { table } = await openTable({
     // The lowest target that there is, so that any sole lead above nothing ends the match.

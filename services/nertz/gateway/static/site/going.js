@@ -2,18 +2,10 @@
 
 import { all } from "../draw/dom.js";
 import { facts } from "../facts.js";
-import { call, goBy } from "../net/api.js";
+import { call, goBy, recallPlayer } from "../net/api.js";
 import { words } from "../words.js";
 import { errand, leaveFor } from "./errand.js";
 import { madeUpName } from "./words.js";
-
-/** Another tab may have made this browser a player, whom a second one would replace for good. */
-export async function recallPlayer() {
-  if (facts.me) return;
-  // Asked of the page, which sends only a player on: the interface would log an error for the rest.
-  const answer = await fetch("/me", { redirect: "manual" }).catch(() => null);
-  if (answer?.type === "opaqueredirect") facts.me = await call("GET", "/api/me");
-}
 
 /** @param {string} problemId @param {() => Promise<string>} find What follows `/t/`. */
 export const goToTable = (problemId, find) =>
