@@ -1,5 +1,6 @@
 # `docker compose up --build`, then open http://localhost:8000.
 # NERTZ_PUBLIC_URL, if set, is the address that links are given.
+# NERTZ_REPLAY_DAYS is how long replays are kept, or "forever".
 name: nertz
 
 x-role: &role
@@ -51,6 +52,9 @@ services:
   projector:
     <<: *role
     command: nertz projector
+    environment:
+      <<: *environment
+      NERTZ_REPLAY_DAYS: ${NERTZ_REPLAY_DAYS:-30}
 
   bots:
     <<: *role

@@ -134,7 +134,7 @@ async def test_the_lobby_is_paged_and_filtered_and_opens_a_table_of_any_game(sit
     await expect(rows).to_have_count(1)
     await expect(link(ana, "More tables")).to_be_hidden()
     await link(ana, "To watch").tap()
-    await ana.sees("No Quick Nertz here just now")
+    await ana.sees("No One-hand Nertz here just now")
 
     # She becomes a player in another tab, whom this one must not replace.
     guest = await ana.page.request.post(f"{site.url}/api/guests", data={"name": "Ana"})

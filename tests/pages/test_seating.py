@@ -224,7 +224,7 @@ async def test_a_public_table_has_no_host_and_its_newcomer_has_won_nothing(site,
 
     ana = await seated(site, visit, table)
 
-    await expect(ana.page.locator("#title")).to_have_text("Quick Nertz")
+    await expect(ana.page.locator("#title")).to_have_text("One-hand Nertz")
     await ana.press("Play again")
     await ana.sees("The deal comes when everyone is ready.")
     await cy.do("ready")
