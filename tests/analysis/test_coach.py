@@ -120,6 +120,11 @@ def test_pointless_shuffles_and_cards_that_only_thin_the_stock_are_not_missed():
     assert (missed(game.wait(20)), lessons(game).reactions.count) == ([], 0)
 
 
+def test_a_card_for_the_centre_that_would_leave_a_space_for_the_pile_is_said_to():
+    [miss] = lessons(dealt("5C 5D 5H  9H AS KS KC").wait(3)).missed
+    assert (miss.card, miss.to, miss.gain) == ("AS", "centre", "room")
+
+
 def test_a_move_that_would_make_room_for_the_pile_is_missed_only_while_the_pile_needs_it():
     [miss] = lessons(dealt("5C 5D 5H  9H 8S KS KC").wait(3)).missed
     assert (miss.card, miss.source, miss.to, miss.gain) == ("8S", "work:1", "work:0", "room")

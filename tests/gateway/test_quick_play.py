@@ -61,6 +61,19 @@ async def test_it_prefers_a_table_with_a_person_and_room_and_never_a_private_one
     assert await tap(site, await site.guest()) == vacant
 
 
+async def test_a_hand_whose_only_person_has_dropped_out_is_offered_only_to_them(site):
+    ana = await site.guest("Ana")
+    table = await tap(site, ana)
+    socket, watcher = await site.join(table, ana), await site.join(table)
+    for kind in ("sit", "ready"):
+        await socket.do(kind)
+    await socket.event("dealt")
+    await socket.close()
+    await watcher.event("paused")
+
+    assert await tap(site, ana) == table != await tap(site, await site.guest("Bo"))
+
+
 async def test_a_table_whose_people_have_left_is_used_again(site):
     table = await tap(site, await site.guest())
     ana, bo = await site.seat(table, "Ana", "Bo")

@@ -27,8 +27,23 @@ async def test_a_hands_link_opens_when_it_ends_and_names_no_table(site):
     response = await eventually(second_hand)
     verify(read_replay(response.content))
     [hand] = response.json()["hands"]
-    assert (response.json()["replays"], hand["events"][0]["hand"]) == (ids, 2)
+    assert ("replays" in response.json(), hand["events"][0]["hand"]) == (False, 2)
+    assert (await site.get(f"/api/replays/{ids[1]}", bo.guest))["replays"] == ids
     assert table not in response.text
+
+
+async def test_a_public_hand_leads_anyone_to_the_others_of_its_match(site):
+    options = {"rules": {"pile_size": 1}, "decks": {"0": stacked("AC")}, "bots": ["easy"]}
+    [ana] = await site.seat(await site.table(public=True, **options), "Ana")
+    await ana.do("ready")
+    await ana.event("started")
+    await ana.move("AC", "pile", "centre")
+    replay = (await ana.event("dealt"))["replay"]
+
+    async def others():
+        return (await site.http.get(f"/api/replays/{replay}")).json().get("replays")
+
+    assert await eventually(others) == [replay]
 
 
 async def test_a_replay_says_for_whom_a_bot_stood_in_at_the_deal(site):

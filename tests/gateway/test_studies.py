@@ -86,7 +86,7 @@ async def test_a_stored_hand_and_its_file_get_the_same_studies_and_a_new_name_sh
 
     for name, answer in answers.items():
         assert (await study(site, name, file)).json() == answer
-    assert answers["completed"]["replays"] == json.loads(file)["replays"]
+    assert answers["completed"]["rules"] == json.loads(file)["rules"]
     assert answers["completed"]["hands"][0]["hidden"]["1"]["pile"] == ["KC"]
     assert answers["coach"]["seats"]["0"]["reactions"]["quickest"]["from"] == "pile"
     assert [seat["mean"] for seat in answers["luck"]["seats"].values()] == [1, -2]

@@ -88,6 +88,37 @@ async def test_two_who_tap_quick_play_meet_and_one_alone_gets_bots_and_a_way_bac
     await expect(alone.place("pile").locator("[data-card]")).to_be_visible()
 
 
+async def test_whoever_waits_for_a_hand_that_is_then_deserted_is_taken_to_another_table(
+    site, visit
+):
+    deserted = await site.table("classic", public=True, bots=["easy"], rules={"away_s": 1})
+    [bo] = await site.seat(deserted, "Bo")
+    await bo.do("ready")
+    ana = await visit(f"/t/{deserted}#quick", PHONE, guest=await site.guest("Ana"))
+    watcher = await visit(f"/t/{deserted}")
+    await ana.sees("You will be seated")
+
+    await bo.close()
+
+    await expect(link(watcher, "Find another game")).to_have_attribute("href", "/lobby")
+    await ana.page.wait_for_url(lambda url: deserted not in url)
+    await seats_once(site, await at_a_table(ana), lambda view: view["seats"][0])
+
+
+async def test_a_public_table_says_what_is_rated_and_a_deleted_players_tab_says_why(site, visit):
+    table, ana = (
+        await site.table("classic", public=True, rules={"countdown_s": 3}),
+        await site.guest(),
+    )
+    visitor = await visit(f"/t/{table}#sit", PHONE, guest=ana)
+    await visitor.sees("to leave it is to lose")
+    await visitor.sees("wait for one from the lobby")
+
+    await visitor.page.request.delete(f"{site.url}/api/me")
+
+    await visitor.sees("This site no longer knows you")
+
+
 async def test_the_lobby_follows_tables_and_moves_nothing_under_a_pointer(site, visit):
     ana = await visit("/lobby", DESKTOP | {"color_scheme": "dark"}, script=HURRIED)
     rows = ana.page.locator("#tables li")
@@ -95,10 +126,10 @@ async def test_the_lobby_follows_tables_and_moves_nothing_under_a_pointer(site, 
 
     first = await site.table("blitz", public=True, bots=["easy"])
     [bo] = await site.seat(first, "Bo")
-    await expect(rows).to_have_text([re.compile("house rulesBo, 1 bot7 seats free · waiting")])
+    await expect(rows).to_have_text([re.compile("house rulesBo, 1 botroom for 7 · waiting")])
     second = await site.table("classic", rules={"countdown_s": 3}, public=True, seats=3)
     await site.seat(second, *AWKWARD[:2])
-    await expect(rows.nth(1)).to_contain_text(f"rated{AWKWARD[0]}, {AWKWARD[1]}1 seat free")
+    await expect(rows.nth(1)).to_contain_text(f"usual rules{AWKWARD[0]}, {AWKWARD[1]}room for 1")
     await is_sound(ana)
 
     join = rows.nth(1).get_by_role("link", name="Join")

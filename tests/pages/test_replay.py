@@ -109,6 +109,7 @@ async def test_a_hand_is_played_replayed_coached_and_raced_again_from_another_se
     missed = viewer.page.get_by_role("link", name="Your ace of spades could go to the centre for")
     await expect(missed).to_contain_text("From the pile. Then the hand ended.")
     await expect(at(viewer, '[data-luck="1"]')).to_contain_text("scored 4")
+    await expect(at(viewer, '[data-luck="1"]')).to_contain_text("A kind deal.")
     assert await violations(viewer.page) == []
     await missed.tap()
     await stands_at(viewer, played["seq"])
@@ -233,6 +234,10 @@ async def test_a_stored_hand_is_got_round_by_keys_and_links(site, visit):
     await stands_at(guest, race["seq"] + 1)
     await expect(at(guest, "#face-down")).to_be_visible()
 
+    await expect(at(guest, "#open-hands")).to_be_hidden()
+    cookie = {"name": "nertz_token", "value": ana.guest["token"], "url": site.url}
+    await page.context.add_cookies([cookie])
+    await page.reload()
     await guest.press("Hand 1/2: choose another")
     await page.get_by_role("link", name="Hand 2").press("Enter")
     await expect(page).to_have_url(f"{site.url}/r/{second}")

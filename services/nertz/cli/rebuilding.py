@@ -18,7 +18,7 @@ def run(url: str, replicas: int) -> None:
     def report(what: str, done: int, total: int) -> None:
         if what not in bars:
             bars[what] = progress.add_task(what)
-        progress.update(bars[what], completed=done, total=total)
+        progress.update(bars[what], completed=done, total=total, visible=total > 0)
 
     async def on_the_store() -> None:
         async with open_store(url, replicas=replicas, partitions=1) as store:

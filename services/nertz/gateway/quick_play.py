@@ -13,6 +13,7 @@ from nertz.rules.inputs import Open
 from nertz.rules.presets import PRESETS
 from nertz.rules.table import Table
 from nertz.rules.timers import CLOSE_PUBLIC_MS
+from nertz.rules.view import View
 from nertz.store.errors import StoppedError
 from nertz.store.players import Player
 from nertz.store.site import Store
@@ -59,12 +60,18 @@ async def _candidates(
         view = table.view
         is_far_from_closing = store.clock.now_ms() - table.ledger.used_ms < CLOSE_PUBLIC_MS / 2
         is_vacant = view.quick and not view.in_match and is_far_from_closing
-        return not view.closed and (view.has_company() or is_vacant)
+        is_theirs = view.seat_of(player.id) is not None
+        return not view.closed and (_has_someone(view) or is_vacant or is_theirs)
 
     def unsuitability(table: Table) -> tuple[object, ...]:
         view = table.view
         is_odd = view.fixed_decks or not view.rules.is_standard
         is_others = view.seat_of(player.id) is None
-        return is_others, not view.has_company(), is_odd, view.in_match, view.room(), view.table
+        return is_others, not _has_someone(view), is_odd, view.in_match, view.room(), view.table
 
     return sorted(filter(is_usable, tables), key=unsuitability)
+
+
+def _has_someone(view: View) -> bool:
+    """One who has just closed their tab is not away yet, but their hand stands still."""
+    return any(seat.is_present and seat.connected for seat in view.people().values())

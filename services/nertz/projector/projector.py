@@ -8,7 +8,7 @@ from nertz.analysis.timing import play_times
 from nertz.projector.listing import list_table
 from nertz.projector.summary import summary_of
 from nertz.rules.events import HandEnded, MatchEnded
-from nertz.store.archive import Shelved
+from nertz.store.archive import Cover, Shelved
 from nertz.store.errors import StoreError
 from nertz.store.ids import KEEP_DAYS
 from nertz.store.leases import Lease
@@ -73,7 +73,8 @@ class Projector:
             hand = await self._read_hand(milestone, hand_end) if hand_end else None
             where = Shelved(view.table, view.match, view.hand)
             winner = match_end.winner if match_end else None
-            await self._store.archive.put(where, view.rules, winner, hand, self._keep_days)
+            cover = Cover(view.rules, view.public)
+            await self._store.archive.put(where, cover, winner, hand, self._keep_days)
         if match_end:
             tallies = await self._store.tallies.of(view.table, view.match)
             await self._store.results.add(summary_of(milestone, match_end, tallies))

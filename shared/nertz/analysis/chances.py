@@ -148,7 +148,7 @@ def _good_moves(view: View, seat: int) -> dict[Move, Gain]:
         if move.source == PILE:
             gains[move] = "pile"
         elif move.to == CENTRE:
-            gains[move] = "point"
+            gains[move] = "room" if worth == Worth.OPENS_PILE and needs_room else "point"
         elif move.card in scoring:
             continue
         elif worth == Worth.OPENS_PILE and needs_room:

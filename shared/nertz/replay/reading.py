@@ -121,8 +121,11 @@ def read_replay(data: bytes) -> ToldMatch:
     try:
         # From bytes, this finds the encoding by itself and skips a byte-order mark.
         fields = json.loads(data)
+    except UnicodeError:
+        raise ReplayError("it is not JSON, or any kind of text") from None
     except (ValueError, RecursionError) as error:
-        raise ReplayError(f"it is not JSON ({error})") from None
+        why = f"is not JSON ({error})" if data.strip() else "is empty, and so not JSON"
+        raise ReplayError(f"it {why}") from None
     if not isinstance(fields, dict) or "format" not in fields:
         raise ReplayError('it is not a replay, which is an object with "format": 1')
     if type(fields["format"]) is not int or fields["format"] != FORMAT:
@@ -160,9 +163,17 @@ def _read_line(fields: object) -> PlayLine | OtherLine | BrokenLine:
         line: PlayLine | OtherLine = msgspec.convert(tidy | {"told": {}}, shape, str_keys=True)
     except ValueError as error:
         seq = tidy.get("seq")
-        return BrokenLine(seq if type(seq) is int else None, f"an event is malformed ({error})")
+        return BrokenLine(seq if type(seq) is int else None, _why_malformed(tidy, error))
     line.told = tidy
     return line
+
+
+def _why_malformed(event: dict[str, Any], error: ValueError) -> str:
+    """Says what a value should be, where the parser would quote a pattern."""
+    for key, kind in (("card", "card"), ("shows", "card"), ("from", "place"), ("to", "place")):
+        if str(error).endswith(f"`$.{key}`"):
+            return f'an event is malformed: its "{key}", {reprlib.repr(event[key])}, is no {kind}'
+    return f"an event is malformed ({error})"
 
 
 def _tidy(key: str, value: Any) -> Any:

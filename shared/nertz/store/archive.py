@@ -25,6 +25,11 @@ class Shelved(NamedTuple):
     hand: int
 
 
+class Cover(NamedTuple):
+    rules: Rules
+    public: bool
+
+
 class ArchivedMatch(NamedTuple):
     rules: Rules
     winner: int | None
@@ -32,7 +37,7 @@ class ArchivedMatch(NamedTuple):
 
 
 class ArchivedHand(NamedTuple):
-    rules: Rules
+    cover: Cover
     hand: PackedHand
     replays: list[str]
     """Those of its match, in order."""
@@ -45,7 +50,7 @@ class Archive:
     async def put(
         self,
         where: Shelved,
-        rules: Rules,
+        cover: Cover,
         winner: int | None,
         hand: tuple[str, PackedHand] | None,
         keep_days: float,
@@ -54,7 +59,7 @@ class Archive:
 
         No field is ever written with two values, so a projector that wakes late undoes nothing.
         """
-        fields: list[Word] = ["rules", pack(rules)]
+        fields: list[Word] = ["cover", pack(cover)]
         if winner is not None:
             fields += ["winner", pack(winner)]
         if hand:
@@ -75,7 +80,7 @@ class Archive:
         packed = [record for name, record in fields.items() if name.startswith(b"hand:")]
         hands = [await asyncio.to_thread(unpack_hand, record) for record in packed]
         winner = unpack(fields[b"winner"], int) if b"winner" in fields else None
-        rules = unpack(fields[b"rules"], Rules)
+        rules = unpack(fields[b"cover"], Cover).rules
         return ArchivedMatch(rules, winner, sorted(hands, key=lambda hand: hand.number))
 
     async def hand(self, replay: str) -> ArchivedHand | None:
@@ -86,12 +91,12 @@ class Archive:
         match = keys.match(where.table, where.match)
         names = await self._connection.call("HKEYS", match)
         numbers = sorted(int(name[3:]) for name in names if name.startswith(b"id:"))
-        wanted = ("rules", f"hand:{where.hand}", *(f"id:{number}" for number in numbers))
-        rules, packed, *ids = await self._connection.call("HMGET", match, *wanted)
+        wanted = ("cover", f"hand:{where.hand}", *(f"id:{number}" for number in numbers))
+        cover, packed, *ids = await self._connection.call("HMGET", match, *wanted)
         if not packed:
             return None
         hand = await asyncio.to_thread(unpack_hand, packed)
-        return ArchivedHand(unpack(rules, Rules), hand, [unpack(one, str) for one in ids])
+        return ArchivedHand(unpack(cover, Cover), hand, [unpack(one, str) for one in ids])
 
     async def publish_keep_days(self, days: float) -> None:
         await self._connection.call("SET", keys.REPLAY_DAYS, pack(days))

@@ -4,7 +4,9 @@ from collections.abc import Mapping, Sequence
 from typing import Annotated
 
 from fastapi import APIRouter, Depends, Response
+from msgspec import UNSET
 
+from nertz.gateway.api.identity import Visitor
 from nertz.gateway.api.lookup import FoundTable, no_table
 from nertz.gateway.api.problems import ProblemError
 from nertz.gateway.parts import Allowed, Gateway
@@ -43,7 +45,7 @@ async def match_replay(
     return Response(file.to_json(), media_type="application/json")
 
 
-async def find_hand(replay: str, gateway: Gateway, allowance: Allowed) -> Replay:
+async def find_hand(replay: str, visitor: Visitor, gateway: Gateway, allowance: Allowed) -> Replay:
     """A file of one hand, which holds as a match of its own."""
     store, replay_id = gateway.store, read_replay_id(replay)
     async with allowance.reading() as charge:
@@ -56,11 +58,14 @@ async def find_hand(replay: str, gateway: Gateway, allowance: Allowed) -> Replay
         raise ProblemError(404, "no_replay", message)
     end = archived.hand.events[-1]
     assert isinstance(end, HandEnded)
+    rules, is_public = archived.cover
+    # Whoever shares one hand of a private match has not shared the others.
+    has_played = visitor and any(one.player == visitor.id for one in archived.hand.seats.values())
     return Replay(
-        rules=archived.rules,
-        winner=match_winner(archived.rules, end.scores, hands_played=1),
+        rules=rules,
+        winner=match_winner(rules, end.scores, hands_played=1),
         hands=await _with_names(store, [archived.hand]),
-        replays=archived.replays,
+        replays=archived.replays if is_public or has_played else UNSET,
     )
 
 

@@ -36,7 +36,7 @@ async def hand_page(
     replay: str, request: Request, visitor: Visitor, gateway: Gateway, allowance: Allowed
 ) -> Response:
     try:
-        file = await _once_stored(replay, gateway, allowance)
+        file = await _once_stored(replay, visitor, gateway, allowance)
     except ProblemError as problem:
         if problem.status_code == 410:
             why = {"title": OWN.say["expired"], "hint": await _expiry_hint(gateway)}
@@ -46,15 +46,17 @@ async def hand_page(
     return _viewer(request, visitor, gateway, read_replay_id(replay), _heading(file))
 
 
-async def _once_stored(replay: str, gateway: Parts, allowance: Allowance) -> Replay:
+async def _once_stored(
+    replay: str, visitor: Player | None, gateway: Parts, allowance: Allowance
+) -> Replay:
     for pause_s in PAUSES_S if read_replay_id(replay) else ():
         try:
-            return await find_hand(replay, gateway, allowance)
+            return await find_hand(replay, visitor, gateway, allowance)
         except ProblemError as problem:
             if problem.status_code != 404:
                 raise
         await asyncio.sleep(pause_s)
-    return await find_hand(replay, gateway, allowance)
+    return await find_hand(replay, visitor, gateway, allowance)
 
 
 async def _expiry_hint(gateway: Parts) -> str:

@@ -152,6 +152,8 @@ export class TableSocket {
     this.hear();
     switch (frame.type) {
       case "welcome":
+        // The cookie has gone, as when the player is deleted in another tab.
+        if (state.player && !frame.player) return this.lose("bad_token");
         this.welcome = frame;
         state.player = frame.player;
         this.lastId = Math.max(this.lastId, frame.last_id);

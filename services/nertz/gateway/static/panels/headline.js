@@ -60,6 +60,12 @@ export function headline({ seat: mySeat, player, lostSeat, resultSeq, wantsSeat 
 }
 
 /** @param {View} view */
+export const mayBeRated = ({ public: isPublic, fixed_decks, rules }) =>
+  isPublic &&
+  !fixed_decks &&
+  JSON.stringify(rules) === JSON.stringify(facts.presets[rules.preset].rules);
+
+/** @param {View} view */
 export const playersNeeded = (view) =>
   Math.max(0, facts.presets[view.rules.preset].fewest - taken(view).length);
 
@@ -69,7 +75,8 @@ export function whatIsAwaited({ seat, player }, view) {
   if (inHand(view)) return "";
   const isShort = view.quick && view.phase === "waiting" && taken(view).length < QUICK_SEATS;
   if (isShort) return words.bots_are_coming;
-  if (playersNeeded(view)) return fill(words.needs_players, facts.presets[view.rules.preset]);
+  const needs = view.public ? words.needs_company : words.needs_players;
+  if (playersNeeded(view)) return fill(needs, facts.presets[view.rules.preset]);
   if (view.host === seat || !view.seats[seat]?.ready) return "";
   if (view.host === null) return words.waiting_for_ready;
   return fill(words.waiting_for_host, { name: view.seats[view.host]?.name });

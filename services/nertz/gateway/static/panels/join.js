@@ -7,7 +7,7 @@ import { byId, field, make, redraw, show } from "../draw/dom.js";
 import { complain } from "../draw/notices.js";
 import { facts } from "../facts.js";
 import { inHand, taken } from "../game/view.js";
-import { ApiError, goBy, recallPlayer } from "../net/api.js";
+import { ApiError, call, goBy, recallPlayer } from "../net/api.js";
 import { fill, words } from "../words.js";
 
 /** @param {View} view @param {string | null} player */
@@ -19,6 +19,10 @@ export const isRemoved = (view, player) => view.removed.includes(player ?? "");
 
 /** @param {View} view */
 export const hasRoom = (view) => view.seats.some((seat) => !seat?.player);
+
+/** A public hand that may never go on. @param {View} view */
+export const isDeserted = (view) =>
+  view.public && inHand(view) && taken(view).every(([, seat]) => !seat.player || seat.away);
 
 /** @param {State} state @param {View | null} view Null if the player has a seat, or no table. */
 export function drawJoin({ player, wantsSeat }, view) {
@@ -72,11 +76,24 @@ export function listenToJoin(state, socket) {
 
   function sitIfDue() {
     const { confirmed: view, wantsSeat, player } = state;
-    if (!view || !wantsSeat || (inHand(view) && !isKeptFor(view, player))) return;
+    if (!view || !wantsSeat) return;
+    if (inHand(view) && !isKeptFor(view, player)) {
+      if (wantsDeal && isDeserted(view)) moveOn(view.rules.preset);
+      return;
+    }
     state.wantsSeat = false;
     if (state.seat === null) socket.send({ intent: { type: "sit" } });
     if (wantsDeal && !inHand(view)) socket.send({ intent: { type: "ready" } });
     wantsDeal = false;
+  }
+
+  /** If this fails, as in a game with no quick play, the sheet still offers the lobby.
+   * @param {string} preset
+   */
+  async function moveOn(preset) {
+    wantsDeal = false;
+    const found = await call("POST", "/api/quick-play", { preset }).catch(() => null);
+    if (found) location.replace(`/t/${found.table}#quick`);
   }
 
   /** For quick play: sits and is ready, now or when the hand ends. */

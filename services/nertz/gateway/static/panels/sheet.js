@@ -8,9 +8,9 @@ import { isMoment } from "../draw/moment.js";
 import { shield } from "../draw/shield.js";
 import { hasOnlyBots, inHand } from "../game/view.js";
 import { pick, words } from "../words.js";
-import { headline, kindOfTable, playersNeeded, whatIsAwaited } from "./headline.js";
+import { headline, kindOfTable, mayBeRated, playersNeeded, whatIsAwaited } from "./headline.js";
 import { drawHouseRules } from "./house-rules.js";
-import { drawJoin, isRemoved } from "./join.js";
+import { drawJoin, isDeserted, isRemoved } from "./join.js";
 import { isRaceAgain } from "./originals.js";
 import { drawRoster } from "./roster.js";
 
@@ -99,6 +99,8 @@ function drawParts(state, view, hasLearnt) {
   show("leave", isSeated);
   show("reload", ending === "replaced" || ending === "bad_token");
   show("new-table", ending === "no_table" || ending === "table_closed");
+  show("elsewhere", table !== null && !isSeated && isDeserted(table));
+  show("rating", isSeated && isBetween && mayBeRated(table));
   show("after-lesson", hasLearnt);
   const awaited = table ? whatIsAwaited(state, table) : "";
   show("awaited", awaited !== "", awaited);

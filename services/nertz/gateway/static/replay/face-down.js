@@ -32,5 +32,6 @@ function stack(name, cards, shows) {
     element.classList.toggle("under", !shows(at));
     return element;
   });
-  return make("p", { "data-stack": name }, make("b", {}, words.places[name]), ...chips);
+  const label = cards.length ? make("b", {}, words.places[name]) : "";
+  return make("p", { "data-stack": name }, label, ...chips);
 }

@@ -23,7 +23,7 @@ export function linesOf(report, seat, cast, timeline) {
     const [text, values] = cast.about(ending === "taken" ? by : seat, own.endings[ending]);
     return {
       phrase: cast.about(seat, forms, { card, to: placeWords(to), time: span(open_ms) }),
-      detail: [`${own.from} ${text}`, { ...values, from: placeWords(from) }],
+      detail: [`${own.gains[gain]} ${text}`, { ...values, from: placeWords(from) }],
       moment: { seq, seat, card, to },
       isFromPile: gain === "pile",
     };

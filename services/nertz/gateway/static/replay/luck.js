@@ -9,6 +9,9 @@ import { signed } from "../panels/sums.js";
 import { fill, words } from "../words.js";
 import { own } from "./phrases.js";
 
+/** Some four standard errors of a mean of 100 plays, so that chance is not called luck. */
+const FAIR_DEVIATIONS = 0.4;
+
 /** @param {Luck} luck @param {View} final The table as the hand left it. @param {Cast} cast */
 export function drawLuck(luck, { rules, result }, cast) {
   const byPoints = rules.scoring === "points";
@@ -21,6 +24,14 @@ export function drawLuck(luck, { rules, result }, cast) {
   const ends = seats.flatMap(({ low, high, mean, real }) => [low, high, mean, real]);
   const [least, most] = byPoints ? [Math.min(...ends), Math.max(...ends)] : [0, 1];
   const share = (/** @type {number} */ score) => (score - least) / (most - least || 1);
+  /** @param {"mean" | "deviation"} figure */
+  const usual = (figure) => seats.reduce((sum, seat) => sum + seat[figure], 0) / seats.length;
+  /** @param {number} mean */
+  function verdictOn(mean) {
+    const { kind, fair, hard } = own.luck.verdicts;
+    const edge = mean - usual("mean");
+    return Math.abs(edge) <= FAIR_DEVIATIONS * usual("deviation") ? fair : edge > 0 ? kind : hard;
+  }
 
   const rows = seats.map(({ number, mean, low, high, real }) => {
     const bots = fill(texts.bots, {
@@ -42,7 +53,12 @@ export function drawLuck(luck, { rules, result }, cast) {
       : real
         ? won
         : lost;
-    const parts = [cast.link(number), make("b", {}, score), spread, make("small", {}, bots)];
+    const parts = [
+      cast.link(number),
+      make("b", {}, score),
+      spread,
+      make("small", {}, `${verdictOn(mean)} ${bots}`),
+    ];
     return make(`li.seat-${number}`, { "data-luck": number }, emblem(number), ...parts);
   });
   byId("luck").replaceChildren(...rows);

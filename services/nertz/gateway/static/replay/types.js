@@ -27,7 +27,7 @@
  * @property {number} open_ms
  * @property {"taken" | "buried" | "shifted" | "hand_ended" | "late"} ending
  * @property {number | null} by
- * @property {string} gain
+ * @property {"pile" | "point" | "room" | "uncovers"} gain
  */
 
 /** @typedef {{card: string, from: string, to: string, seq: number, ms: number}} Reaction */
@@ -48,7 +48,7 @@
  * @typedef {object} Luck
  * @property {number} plays
  * @property {Level} level
- * @property {Record<string, {mean: number, low: number, high: number, out_share: number}>} seats
+ * @property {Record<string, {mean: number, deviation: number, low: number, high: number}>} seats
  */
 
 export {};

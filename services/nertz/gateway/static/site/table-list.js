@@ -99,7 +99,7 @@ function drawRow(row, listing, isGone) {
 /** @param {Listing} listing */
 const kindOf = ({ standard }) =>
   standard
-    ? make("span.tag.good", {}, own.lobby.rated)
+    ? make("span.tag.good", {}, own.lobby.standard)
     : make("span.tag", {}, own.lobby.house_rules);
 
 /** @param {Listing} listing */
