@@ -108,7 +108,7 @@ async def time_taps(stage: Stage, page: Page, table: Table) -> tuple[list[float]
         if any(timing["type"] == kind and abs(timing["timeStamp"] - at) < 1 for kind, at in taps)
     ]
     # A tap that changes nothing has no frame.
-    drawn = [one for one in timings if one["commitFinishTime"] > one["timeStamp"]]
+    drawn = [one for one in timings if one.get("commitFinishTime", 0) > one["timeStamp"]]
     painted = [one["commitFinishTime"] - one["timeStamp"] for one in drawn]
     return painted, [one["duration"] for one in drawn]
 
