@@ -1,0 +1,126 @@
+"""One run of the load against a fresh server."""
+
+import contextlib
+import select
+import subprocess
+import tempfile
+import time
+from pathlib import Path
+from typing import NamedTuple, TypeVar
+
+import httpx
+import msgspec
+from msgspec import Struct
+
+from bench.peers.processes import Tree, machine_cpu_s
+from bench.peers.targets import HERE, node_environment, programs_of
+from tests.support.node import lasting_port
+
+WARM_UP_S = 10
+READY_S_MAX = 300
+SEATING_S_MAX = 180
+REPORT_S_MAX = 30
+
+_Report = TypeVar("_Report")
+
+
+class Opening(Struct):
+    opens_at_s: float
+
+
+class Seen(Struct):
+    """What the driver saw in the window."""
+
+    offered_per_s: float
+    moves_per_s: float
+    answered: float
+    refused: float
+    p50_ms: float
+    p99_ms: float
+    dropped_sockets: int
+    driver_busy: float
+    driver_late_p99_ms: float
+
+
+class Run(NamedTuple):
+    seen: Seen
+    cpu_us_per_move: float
+    rss_mb: float
+    other_cores: float
+
+    def warnings(self) -> list[str]:
+        seen = self.seen
+        earned = {
+            "DRIVER SATURATED": seen.driver_busy > 0.9 or seen.driver_late_p99_ms > 20,
+            "SERVER FELL BEHIND": seen.moves_per_s < 0.95 * seen.offered_per_s,
+            "INTENTS LOST": seen.answered < 0.999 or seen.dropped_sockets > 0,
+            "MANY REFUSED": seen.refused > 0.05,
+            "MACHINE BUSY": self.other_cores > 0.25,
+        }
+        return [text for text, is_earned in earned.items() if is_earned]
+
+
+def measure(target: str, tables: int, seconds: float) -> Run:
+    """Raises RuntimeError if there is no figure to give."""
+    with contextlib.ExitStack() as stack:
+        scratch = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="peers-")))
+        port = lasting_port()
+        servers = [
+            stack.enter_context(Tree(command, scratch / f"{name}.log", env=env))
+            for name, command, env in programs_of(target, port, scratch)
+        ]
+        _wait_until_ready(port, servers)
+
+        load = [target.removesuffix("-durable"), f"127.0.0.1:{port}", tables, WARM_UP_S, seconds]
+        options = {"env": node_environment(), "stdout": subprocess.PIPE, "bufsize": 0}
+        driver = Tree(["node", HERE / "driver.js", *load], scratch / "driver.log", **options)
+        stack.enter_context(driver)
+        opens_at_s = _next_report(driver, Opening, SEATING_S_MAX, servers).opens_at_s
+        before = _cpu_at(opens_at_s, servers, driver)
+        after = _cpu_at(opens_at_s + seconds, servers, driver)
+        rss_bytes = sum(one.rss_bytes for tree in servers for one in tree.members() if one.alive)
+        seen = _next_report(driver, Seen, REPORT_S_MAX, servers)
+        if not seen.moves_per_s:
+            raise servers[-1].failure("answered nothing in the window.")
+
+    elapsed_s, server_s, driver_s, machine_s = (b - a for a, b in zip(before, after, strict=True))
+    return Run(
+        seen,
+        cpu_us_per_move=1e6 * server_s / elapsed_s / seen.moves_per_s,
+        rss_mb=rss_bytes / 2**20,
+        other_cores=max(0, machine_s - server_s - driver_s) / elapsed_s,
+    )
+
+
+def _wait_until_ready(port: int, servers: list[Tree]) -> None:
+    deadline_s = time.monotonic() + READY_S_MAX
+    while time.monotonic() < deadline_s:
+        for server in servers:
+            server.check_running()
+        with contextlib.suppress(httpx.HTTPError):
+            if httpx.get(f"http://127.0.0.1:{port}/readyz", trust_env=False).is_success:
+                return
+        time.sleep(0.2)
+    raise servers[-1].failure(f"was not ready in {READY_S_MAX} s.")
+
+
+def _next_report(
+    driver: Tree, shape: type[_Report], limit_s: float, servers: list[Tree]
+) -> _Report:
+    assert driver.root.stdout
+    spoke = select.select([driver.root.stdout], [], [], limit_s)[0]
+    for server in servers:
+        server.check_running()
+    if not spoke:
+        raise driver.failure(f"reported nothing in {limit_s} s.")
+    if not (line := driver.root.stdout.readline()):
+        raise driver.failure("stopped by itself.")
+    return msgspec.json.decode(line, type=shape)
+
+
+def _cpu_at(moment_s: float, servers: list[Tree], driver: Tree) -> tuple[float, ...]:
+    """The clock, then the CPU seconds so far of the servers, the driver and the whole machine."""
+    time.sleep(max(0, moment_s - time.monotonic()))
+    clock_s, machine_s = time.monotonic(), machine_cpu_s()
+    server_s = sum(process.cpu_s for server in servers for process in server.members())
+    return clock_s, server_s, sum(process.cpu_s for process in driver.members()), machine_s
