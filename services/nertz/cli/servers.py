@@ -29,7 +29,7 @@ def serve(
     trusted_clients: flags.TrustedClients = "",
     trusted_proxies: flags.TrustedProxies = "",
     replicas: flags.Replicas = 0,
-    partitions: flags.Partitions = DEFAULT_PARTITIONS,
+    partitions: flags.Partitions = 1,
     replay_days: flags.ReplayDays = flags.REPLAY_DAYS,
 ) -> None:
     """Run every role in one process, on a store of its own unless one is given."""

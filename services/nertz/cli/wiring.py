@@ -1,6 +1,7 @@
 """Hands each role its parts, and runs them until a signal comes."""
 
 import contextlib
+import gc
 import random
 from collections.abc import AsyncIterator, Sequence
 
@@ -23,6 +24,7 @@ from nertz.store.runner import LeaseRunner, Work
 from nertz.store.site import Store
 
 ALL_ROLES: list[Role] = ["gateway", "sequencer", "projector", "bots"]
+GC_ALLOCATIONS = 20_000
 
 
 def run(
@@ -47,6 +49,9 @@ def run(
                 await stop.wait()
 
     start_logging()
+    # Sockets and tables are many and live long, and a move leaves almost no cycles behind.
+    gc.freeze()
+    gc.set_threshold(GC_ALLOCATIONS)
     uvloop.run(until_stopped())
 
 
