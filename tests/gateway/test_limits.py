@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 import pytest
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 
-from nertz.gateway import front, limits, protocols
+from nertz.gateway import front, fuse, http, limits
 from nertz.process.clock import Clock
 from nertz.store import intents, keys
 from nertz.store.ids import partition_of
@@ -174,7 +174,7 @@ async def test_a_client_that_floods_is_dropped_and_the_table_plays_on(site, floo
 
 
 async def test_a_client_that_never_reads_is_dropped_and_the_table_plays_on(store_url, monkeypatch):
-    monkeypatch.setattr(protocols, "UNREAD_S_MAX", 0.2)
+    monkeypatch.setattr(fuse, "UNREAD_S_MAX", 0.2)
     async with running_site(store_url) as site:
         table = await site.table()
         ana, deaf = await site.playing(table, "Ana", "Deaf")
@@ -202,7 +202,7 @@ async def test_a_client_that_never_reads_is_dropped_and_the_table_plays_on(store
 )
 async def test_a_request_that_never_ends_is_dropped(site, monkeypatch, start):
     if len(start) < 1000:
-        monkeypatch.setattr(protocols, "HEAD_S_MAX", 0.1)
+        monkeypatch.setattr(http, "HEAD_S_MAX", 0.1)
         monkeypatch.setattr(front, "BODY_S_MAX", 0.1)
     reader, writer = await asyncio.open_connection("127.0.0.1", urlsplit(site.url).port)
     writer.write(start)

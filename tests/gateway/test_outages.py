@@ -105,7 +105,7 @@ async def test_a_disconnect_is_sent_until_it_is_judged(site, monkeypatch):
         elif fates.pop(0) == "fails":
             raise StoreError("down")
 
-    monkeypatch.setattr(Intents, "append", unlucky)
+    monkeypatch.setattr(Intents, "submit", unlucky)
     monkeypatch.setattr(goodbyes, "REPEAT_MS", 50)
     await bo.close()
 
@@ -169,11 +169,11 @@ async def test_no_intent_overtakes_one_that_a_replaced_primary_took_with_it(site
     ana, _ = await site.playing(table, "Ana", "Bo")
     lost = []
 
-    async def to_the_old_primary(self, table, arrival):
+    def to_the_old_primary(self, table, arrival, tell):
         lost.append(arrival)
 
     with monkeypatch.context() as patch:
-        patch.setattr(Intents, "append", to_the_old_primary)
+        patch.setattr(Intents, "submit", to_the_old_primary)
         await ana.intend("flip")
         await eventually(lambda: lost)
     monkeypatch.setattr(Intents, "server_for", lambda self, table: ("the new primary", 1))

@@ -11,7 +11,7 @@ import redis
 from websockets.exceptions import ConnectionClosed
 from websockets.frames import Close as CloseFrame
 
-from nertz.gateway.socket.line import CloseError, HangUpError, Line
+from nertz.gateway.socket.line import HangUpError, Line
 from nertz.gateway.socket.session import Session
 from nertz.store import keys
 from nertz.wire.encodings import JSON
@@ -117,15 +117,17 @@ class FaultyNodes:
 
 
 class _Subscriber:
+    """Stands where a `store.link.Link` does."""
+
     def __init__(self, line, weather):
         self._line, self._weather = line, weather
         self._replies = asyncio.Queue()
-        self.is_connected = True
+        self.is_open = True
+        weather.start(self._deliver())
 
-    def pack_commands(self, commands):
-        return commands
-
-    async def send_packed_command(self, commands):
+    def send(self, commands):
+        if not self.is_open:
+            raise redis.ConnectionError("subscription")
         for command in commands:
             if command[0] == "PING":
                 self._replies.put_nowait([b"pong", b""])
@@ -135,7 +137,7 @@ class _Subscriber:
 
     def collect(self):
         """The answer to a ping comes after all that was published before it."""
-        if self.is_connected:
+        if self.is_open:
             self._line.send_command("PING")
             while (reply := self._line.read_response()) not in (b"PONG", [b"pong", b""]):
                 if reply[0] != b"smessage" or not self._weather.strikes(
@@ -143,16 +145,17 @@ class _Subscriber:
                 ):
                     self._replies.put_nowait(reply)
 
-    async def read_response(self):
-        reply = await self._replies.get()
-        await self._weather.lag()
-        if self._weather.strikes("subscription lost", 0.005):
-            raise redis.ConnectionError("subscription")
-        return reply
-
-    async def disconnect(self, nowait):
-        self.is_connected = False
+    def close(self):
+        self.is_open = False
         self._line.disconnect()
+
+    async def _deliver(self):
+        while self.is_open:
+            reply = await self._replies.get()
+            await self._weather.lag()
+            if self._weather.strikes("subscription lost", 0.005):
+                self.close()
+            self.on_push(reply if self.is_open else None)
 
 
 class _End:
@@ -164,7 +167,7 @@ class _End:
         self.other = None
         self.is_cut = False
 
-    async def send(self, data):
+    def put(self, data):
         if self._weather.strikes("socket cut", 0.004):
             self.is_cut = self.other.is_cut = True
             for end in (self, self.other):
@@ -187,6 +190,18 @@ class _End:
 
 class _ServerEnd(_End):
     gone = HangUpError()
+    is_clogged = False
+
+    def write(self, messages):
+        for data in messages:
+            self.put(data)
+
+    async def feed(self, line):
+        try:
+            while True:
+                line.take(await self.receive())
+        except HangUpError:
+            line.hang_up()
 
 
 class _ClientEnd(_End):
@@ -194,9 +209,9 @@ class _ClientEnd(_End):
     recv = _End.receive
 
     async def send(self, data):
-        await super().send(data)
+        self.put(data)
         if '"id"' in data and self._weather.strikes("intent sent twice", 0.05):
-            await super().send(data)
+            self.put(data)
 
 
 def dial_through(weather, gateways, table):
@@ -204,13 +219,10 @@ def dial_through(weather, gateways, table):
 
     async def serve(parts, near, far):
         line = Line(far, JSON, parts.limits.of("127.0.0.1"))
-        try:
-            await Session(parts, line, table, cookie=None).run()
-        except CloseError as close:
-            if not far.is_cut:
-                await near.fail_in(0, ConnectionClosed(CloseFrame(close.code, ""), None))
-        except HangUpError:
-            pass
+        weather.start(far.feed(line))
+        code = await Session(parts, line, table, cookie=None).run()
+        if code and not far.is_cut:
+            await near.fail_in(0, ConnectionClosed(CloseFrame(code, ""), None))
 
     @contextlib.asynccontextmanager
     async def dial():

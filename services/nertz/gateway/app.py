@@ -13,7 +13,7 @@ from nertz.gateway.pages import assets, home, lobby, replay, rules, table
 from nertz.gateway.pages import players as profiles
 from nertz.gateway.parts import Parts
 from nertz.gateway.server import serving
-from nertz.gateway.socket import route as sockets
+from nertz.gateway.socket.handshake import socket_protocol
 from nertz.process.tasks import in_background, persist
 from nertz.store.site import Store
 from nertz.wire.bodies import Problem
@@ -26,14 +26,14 @@ async def serving_gateway(
     app = health_app(parts.store)
     app.state.parts = parts
     app.add_middleware(Front, parts)
-    api = (guests, me, tables, replays, studies, players, sockets)
+    api = (guests, me, tables, replays, studies, players)
     for resource in (*api, home, rules, table, lobby, profiles, replay, assets):
         app.include_router(resource.router)
 
     await parts.pulse.beat()
     async with (
         in_background(persist(parts.pulse.run), persist(parts.goodbyes.run)),
-        serving(app, listener, trusted_proxies),
+        serving(app, listener, trusted_proxies, socket_protocol(parts, trusted_proxies)),
     ):
         yield
         parts.goodbyes.stop()

@@ -1,4 +1,4 @@
-"""What every request and socket must pass before it reaches a route."""
+"""What every request must pass before it reaches a route."""
 
 import asyncio
 import contextlib
@@ -11,6 +11,7 @@ from nertz.gateway import limits
 from nertz.gateway.api.problems import ProblemError, answer_problem
 from nertz.gateway.api.uploads import UPLOAD_ROUTES
 from nertz.gateway.limits import LimitError
+from nertz.gateway.links import Links
 from nertz.gateway.parts import Parts, allowance_of
 from nertz.wire.bodies import BODY_BYTES_MAX, BODY_DEPTH_MAX, depth_of
 
@@ -27,12 +28,11 @@ class Front:
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         request = HTTPConnection(scope)
         try:
-            self._check_origin(request)
-            if scope["type"] == "http":
-                if not scope["path"].startswith(_FREE_ROUTES):
-                    allowance_of(request, self._parts).spend(limits.REQUESTS)
-                if not scope["path"].startswith(UPLOAD_ROUTES):
-                    receive = await _with_body_read(receive)
+            check_origin(request, self._parts.links)
+            if not scope["path"].startswith(_FREE_ROUTES):
+                allowance_of(request, self._parts).spend(limits.REQUESTS)
+            if not scope["path"].startswith(UPLOAD_ROUTES):
+                receive = await _with_body_read(receive)
         except (ProblemError, LimitError) as error:
             await answer_problem(error)(scope, receive, send)
             return
@@ -40,27 +40,27 @@ class Front:
             await self._app(scope, receive, send)
         except asyncio.CancelledError:
             # Only uvicorn cancels this, as it stops with a call still waiting for the store.
-            if scope["type"] == "http":
-                stopping = ProblemError(503, "unavailable", "The site is restarting. Try again.")
-                with contextlib.suppress(RuntimeError):  # An answer had been begun.
-                    await answer_problem(stopping)(scope, receive, send)
+            stopping = ProblemError(503, "unavailable", "The site is restarting. Try again.")
+            with contextlib.suppress(RuntimeError):  # An answer had been begun.
+                await answer_problem(stopping)(scope, receive, send)
 
-    def _check_origin(self, request: HTTPConnection) -> None:
-        """A page of another site must not act with the cookie of someone who is looking at it."""
-        origin = request.headers.get("origin", "").lower()
-        if not origin or request.scope.get("method") in ("GET", "HEAD"):
-            return
-        # A page cannot set these headers on a request to another site.
-        hosts = ",".join(request.headers.get(name, "") for name in ("host", "x-forwarded-host"))
-        own = {host.strip() for host in hosts.lower().split(",")} - {""}
-        try:
-            parts = urlsplit(origin)
-        except ValueError:
-            parts = urlsplit("")
-        # The bare name too, since some proxies pass the host on without its port.
-        if origin not in self._parts.links and not own & {parts.netloc, parts.hostname}:
-            message = "That came from another site's page. Behind a proxy, set --public-url."
-            raise ProblemError(403, "bad_origin", message)
+
+def check_origin(request: HTTPConnection, links: Links) -> None:
+    """A page of another site must not act with the cookie of someone who is looking at it."""
+    origin = request.headers.get("origin", "").lower()
+    if not origin or request.scope.get("method") in ("GET", "HEAD"):
+        return
+    # A page cannot set these headers on a request to another site.
+    hosts = ",".join(request.headers.get(name, "") for name in ("host", "x-forwarded-host"))
+    own = {host.strip() for host in hosts.lower().split(",")} - {""}
+    try:
+        parts = urlsplit(origin)
+    except ValueError:
+        parts = urlsplit("")
+    # The bare name too, since some proxies pass the host on without its port.
+    if origin not in links and not own & {parts.netloc, parts.hostname}:
+        message = "That came from another site's page. Behind a proxy, set --public-url."
+        raise ProblemError(403, "bad_origin", message)
 
 
 async def _with_body_read(receive: Receive) -> Receive:

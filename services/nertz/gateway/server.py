@@ -9,15 +9,12 @@ from collections.abc import AsyncIterator, Iterator, Sequence
 import uvicorn
 from starlette.types import ASGIApp
 
-from nertz.gateway import protocols
+from nertz.gateway.http import Http
 from nertz.gateway.limits import Network
 from nertz.process.errors import OperatorError
-from nertz.wire.frames import FRAME_BYTES_MAX
 
 SEND_BUFFER_BYTES = 64 * 1024
 SHUTDOWN_S = 1
-PING_S = 10
-"""A socket is pinged this often, and closed if it has not answered in as long again."""
 
 
 def listen(host: str, port: int) -> socket.socket:
@@ -50,7 +47,10 @@ class _Server(uvicorn.Server):
 
 @contextlib.asynccontextmanager
 async def serving(
-    app: ASGIApp, listener: socket.socket, trusted_proxies: Sequence[Network] = ()
+    app: ASGIApp,
+    listener: socket.socket,
+    trusted_proxies: Sequence[Network] = (),
+    sockets: type[asyncio.Protocol] | None = None,
 ) -> AsyncIterator[None]:
     server = _Server(
         uvicorn.Config(
@@ -61,12 +61,8 @@ async def serving(
             server_header=False,
             proxy_headers=bool(trusted_proxies),
             forwarded_allow_ips=list(map(str, trusted_proxies)),
-            http=protocols.Http,
-            ws=protocols.Socket,
-            ws_max_size=FRAME_BYTES_MAX,
-            ws_per_message_deflate=False,
-            ws_ping_interval=PING_S,
-            ws_ping_timeout=PING_S,
+            http=Http,
+            ws=sockets or "none",
             timeout_graceful_shutdown=SHUTDOWN_S,
         )
     )

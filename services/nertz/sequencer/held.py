@@ -48,21 +48,28 @@ class HeldTable:
     def sockets(self) -> list[str]:
         return [seat.socket for seat in self.table.ledger.seats if seat.socket]
 
-    def judge(self, cause: Cause, at_ms: int) -> None:
+    def judge(self, cause: Cause, at_ms: int) -> bool:
+        """Returns whether its timers may have changed, which most plays leave as they are."""
         happened, decks = judge(self.table, cause, at_ms, self._chance.shuffle, new_replay_id)
         if not happened:
-            return
+            return False
         view, ledger = self.table.view, self.table.ledger
-        self.timers = timers.due(self.table)
-        needs = self._needs()
-
         entry = Entry(self._position.tag, self._chance.getrandbits(48), happened)
+        self._position = entry.position
+        news = events.besides_play(happened)
         is_checkpoint = _is_checkpoint(self.table, entry)
         self._partition.append(view.table, entry, decks, self.table if is_checkpoint else None)
-        if is_checkpoint or (view.public and any(isinstance(e, _LOBBY_NEWS) for e in happened)):
+        if is_checkpoint or (view.public and any(isinstance(e, _LOBBY_NEWS) for e in news)):
             self._partition.mark(Milestone(entry, view, ledger, is_checkpoint))
-        self._partition.change_needs(view.table, self._stored_needs, needs)
-        self._position, self.needs, self._stored_needs = entry.position, needs, needs
+
+        due = timers.due(self.table)
+        if due == self.timers and not news and self._stored_needs:
+            return False
+        self.timers = due
+        self.needs = self._needs()
+        self._partition.change_needs(view.table, self._stored_needs, self.needs)
+        self._stored_needs = self.needs
+        return True
 
     def _needs(self) -> Needs:
         view = self.table.view

@@ -29,7 +29,11 @@ BLOCK_SLACK_MS = 100
 HITCH_MS = 400
 """A step that takes this much longer than it should was an outage, however short."""
 
-POLL_S = 0.005
+REST_S = 0.005
+"""After a batch of several it lets the next one grow, since most of the cost is for each batch."""
+BUSY_BATCH = 32
+"""A batch of this many has grown enough."""
+
 LOADS_AT_ONCE = 8
 
 log = logging.getLogger(__name__)
@@ -43,6 +47,8 @@ class Sequencer:
         self._chance = chance
         self._tables: dict[str, HeldTable] = {}
         self._touched: set[str] = set()
+        self._gateways: set[str] = set()
+        """Those that may have a socket at a table that is held."""
         self._to_wake: list[str] = []
         self._schedule = Schedule(store.clock)
         self._next_sweep_ms = 0
@@ -51,8 +57,9 @@ class Sequencer:
         await self.start()
         while True:
             began_ms, block_ms = self._clock.steady_ms(), self._time_to_spare_ms()
-            if not await self.step(block_ms) and not block_ms:
-                await asyncio.sleep(POLL_S)
+            count = await self.step(block_ms)
+            if 1 < count < BUSY_BATCH or not (count or block_ms):
+                await asyncio.sleep(REST_S)
             if (lost_ms := self._clock.steady_ms() - began_ms - block_ms) > HITCH_MS:
                 self._schedule.put_back(lost_ms)
 
@@ -98,8 +105,9 @@ class Sequencer:
                 self._hold(Loaded(new_table(table_id, cause), START))
             if held := self._tables.get(table_id):
                 self._touched.add(table_id)
-                held.judge(cause, at_ms)
-                self._set_timers(held)
+                # A timer that has ended and led to nothing is due again.
+                if held.judge(cause, at_ms) or isinstance(cause, timers.Wait):
+                    self._review(held)
         except Exception:
             self._set_aside(table_id)
 
@@ -109,12 +117,14 @@ class Sequencer:
         overdue = await self._partition.past_deadline(now_ms)
         await self._load(overdue)
         # Read last: every socket now held was greeted by a gateway that had registered by now.
-        gateways = await self._store.leases.living("gateway")
+        living = await self._store.leases.living("gateway")
 
-        for table_id, held in list(self._tables.items()):
-            for socket in held.sockets:
-                if gateway_of(socket) not in gateways:
-                    self._judge(table_id, Disconnect(socket), now_ms)
+        if dead := self._gateways.difference(living):
+            for table_id, held in list(self._tables.items()):
+                for socket in held.sockets:
+                    if gateway_of(socket) in dead:
+                        self._judge(table_id, Disconnect(socket), now_ms)
+            self._gateways -= dead
         for table_id in overdue:
             deadlines = self._tables[table_id].deadlines if table_id in self._tables else []
             if ended := [deadline for deadline in deadlines if deadline.at_ms <= now_ms]:
@@ -142,9 +152,10 @@ class Sequencer:
         table_id = loaded.table.view.table
         self._touched.add(table_id)
         held = self._tables[table_id] = HeldTable(loaded, self._partition, self._chance)
-        self._set_timers(held)
+        self._review(held)
 
-    def _set_timers(self, held: HeldTable) -> None:
+    def _review(self, held: HeldTable) -> None:
+        self._gateways.update(map(gateway_of, held.sockets))
         self._schedule.keep(held.table.view.table, held.waits, timers.stopped(held.table))
 
     def _set_aside(self, table_id: str) -> None:

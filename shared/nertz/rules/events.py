@@ -194,3 +194,11 @@ Event = (
     | MatchEnded
     | Refused
 )
+
+
+PLAYS = (Flipped, Moved)
+"""Nearly all events. They change the cards, and nothing about the match or who is at it."""
+
+
+def besides_play(events: list[Event]) -> list[Event]:
+    return [event for event in events if not isinstance(event, PLAYS)]

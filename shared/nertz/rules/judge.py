@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from nertz.rules import hand, house_rules, intents, match, pauses, reactions, seating, timers
 from nertz.rules.cards import Decks
-from nertz.rules.events import Back, Disconnected, Event, HandEnded, Opened
+from nertz.rules.events import Back, Disconnected, Event, HandEnded, Opened, besides_play
 from nertz.rules.inputs import (
     BotPlay,
     Connect,
@@ -59,7 +59,7 @@ def judge(
     if not table.view.closed:
         enact(_decide(table, cause, at_ms, dealer))
     if events and not table.view.closed:
-        enact(_settle(table, at_ms, dealer))
+        enact(_settle(table, events, at_ms, dealer))
     return Judgement(events, dealer.decks)
 
 
@@ -145,10 +145,12 @@ def _decide_sent(table: Table, sent: Sent, at_ms: int, dealer: Dealer) -> Iterat
         yield Back(seat)
 
 
-def _settle(table: Table, at_ms: int, dealer: Dealer) -> Iterator[Event]:
+def _settle(table: Table, events: list[Event], at_ms: int, dealer: Dealer) -> Iterator[Event]:
     """What follows from the state of the table, whichever input brought it about."""
     view = table.view
     yield from hand.settle(table)
+    if not besides_play(events):
+        return
     if seating.is_deserted(view):
         yield match.end(view, winner=None)
     yield from seating.give_up_seats(view)

@@ -95,14 +95,16 @@ class Ledger(Struct):
 def note(ledger: Ledger, view: View, event: events.Event) -> None:
     """Brings the ledger up to an event that the view has just taken in."""
     ledger.seq, ledger.at_ms = event.seq, event.at_ms
-    if isinstance(event, events.SeatEvent | events.Refused) and event.seat is not None:
+    if isinstance(event, (events.SeatEvent, events.Refused)) and event.seat is not None:
         ledger.seats[event.seat].last_seq = event.seq
     if event.by is not None and event.id is not None:
         _note_intent(ledger, view, event.by, event.id)
+    _note_play(ledger, view, event)
+    if isinstance(event, events.PLAYS):
+        return
     if isinstance(event, events.RulesChanged):
         del ledger.seats[event.seats :]
         ledger.seats += [SeatNotes() for _ in range(len(ledger.seats), event.seats)]
-    _note_play(ledger, view, event)
     _note_presence(ledger, view, event)
     if isinstance(event, _COMINGS_AND_GOINGS) and view.in_match:
         _note_absences(ledger, view)
@@ -114,7 +116,7 @@ def _note_intent(ledger: Ledger, view: View, player: str, intent_id: int) -> Non
         ledger.seats[seat].active_seq = ledger.seq
 
     # Taken out and put back, so that the dictionary stays in order of last visit.
-    visitor = ledger.visitors[player] = ledger.visitors.pop(player, Visitor())
+    visitor = ledger.visitors[player] = ledger.visitors.pop(player, None) or Visitor()
     visitor.last_id = intent_id
     if len(ledger.visitors) > VISITORS_MAX:
         seated = {seat.player for seat in view.people().values()}
@@ -123,8 +125,8 @@ def _note_intent(ledger: Ledger, view: View, player: str, intent_id: int) -> Non
 
 def _note_play(ledger: Ledger, view: View, event: events.Event) -> None:
     match event:
-        case events.Flipped(count=0):
-            ledger.seats[event.seat].turnovers += 1
+        case events.Flipped():
+            ledger.seats[event.seat].turnovers += event.count == 0
         case events.Moved() if is_progress(event):
             _note_progress(ledger, event)
         case events.Stuck() | events.Back():

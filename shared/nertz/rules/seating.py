@@ -115,9 +115,9 @@ def add_bot(view: View, seat: int, level: Level) -> Event:
 
 def bots_wanted(view: View) -> tuple[Level, ...]:
     """A table that is not quick gets one only for people who are ready, and are still too few."""
-    present = [seat for seat in view.taken().values() if seat.is_present]
-    if not view.public or view.in_match or not present:
+    if not view.public or view.in_match or not view.has_company():
         return ()
+    present = [seat for seat in view.taken().values() if seat.is_present]
     is_short = len(view.taken()) < view.rules.players[0]
     is_in_vain = is_short and len(present) > 1 and all(seat.ready for seat in present)
     return QUICK_BOTS[len(view.taken()) - 1 :] if view.quick or is_in_vain else ()

@@ -88,7 +88,7 @@ def _waits(table: Table) -> Iterator[Wait]:
     if view.phase == "playing":
         yield from _waits_of_play(table)
     for number, seat in enumerate(view.seats):
-        if seat and seat.is_present and not seat.connected:
+        if seat and not seat.connected and seat.is_present:
             yield Wait("away", rules.away_s * SECOND_MS, number)
     yield from _waits_for_the_unready(view)
     if seating.bots_wanted(view):
@@ -99,8 +99,8 @@ def _waits_of_play(table: Table) -> Iterator[Wait]:
     view, ledger = table.view, table.ledger
     if ledger.stall_timer:
         yield Wait("stall", view.rules.stall_s * SECOND_MS)
-    for number, seat in enumerate(view.seats):
-        if view.public and seat and seat.is_present:
+    for number, seat in enumerate(view.seats if view.public else ()):
+        if seat and seat.is_present:
             yield Wait("idle", IDLE_MS, number, ledger.seats[number].active_seq)
 
 

@@ -63,7 +63,7 @@ class Seat(Struct):
     @property
     def is_present(self) -> bool:
         """Whether a person plays these cards. If not, a house bot does."""
-        return self.is_person and not self.away
+        return self.player is not None and not self.away
 
 
 class View(Struct):

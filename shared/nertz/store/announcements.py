@@ -2,15 +2,19 @@
 
 import asyncio
 import contextlib
+import functools
 import itertools
 from collections.abc import Iterator
 from typing import Any, Protocol
 
-from nertz.process.tasks import cancel_all, first_of, persist
+from redis.exceptions import RedisError
+
+from nertz.process.tasks import cancel_all, persist
 from nertz.store import keys
 from nertz.store.connection import CALL_S_MAX, Connection
-from nertz.store.errors import StoreError, as_store_error
+from nertz.store.errors import StoreError
 from nertz.store.ids import partition_of
+from nertz.store.link import Link
 from nertz.store.url import Address
 
 PING_S = 0.5
@@ -54,6 +58,7 @@ class _Line:
         self._subscribers: dict[bytes, list[Subscriber]] = {}
         self._changed: list[bytes] = []
         self._has_changes = asyncio.Event()
+        self._silent_s = 0.0
         self.task = asyncio.create_task(persist(self._run))
 
     def add(self, channel: bytes, subscriber: Subscriber) -> None:
@@ -74,47 +79,49 @@ class _Line:
     async def _run(self) -> None:
         while True:
             address = self._connection.address_of(self._takeovers)
-            with contextlib.suppress(StoreError):
-                line = await self._connection.dial(address)
-                try:
-                    self._changed = list(self._subscribers)
-                    await first_of(self._speak(line, address), self._listen(line))
-                finally:
-                    await line.disconnect(nowait=True)
+            with contextlib.suppress(StoreError, RedisError):
+                link = await self._connection.dial(address)
+                with contextlib.closing(link):
+                    link.on_push = functools.partial(self._hear, link)
+                    await self._keep_subscribed(link, address)
             self._changed = []
             await asyncio.sleep(RETRY_S)
 
-    async def _speak(self, line: Any, address: Address) -> None:
-        """Returns when another server has the partition, though this one may still answer."""
-        commands: list[tuple[str | bytes, ...]] = [("SSUBSCRIBE", self._takeovers)]
-        while line.is_connected and address == self._connection.address_of(self._takeovers):
+    async def _keep_subscribed(self, link: Link, address: Address) -> None:
+        """Returns when the server falls silent, or another has the partition."""
+        self._changed, self._silent_s = list(self._subscribers), 0
+        link.send([("SSUBSCRIBE", self._takeovers)])
+        while self._silent_s <= CALL_S_MAX and address == self._connection.address_of(
+            self._takeovers
+        ):
             self._has_changes.clear()
-            for channel in self._changed:
-                is_wanted = channel in self._subscribers
-                commands.append(("SSUBSCRIBE" if is_wanted else "SUNSUBSCRIBE", channel))
+            commands = [
+                ("SSUBSCRIBE" if channel in self._subscribers else "SUNSUBSCRIBE", channel)
+                for channel in self._changed
+            ]
             self._changed = []
-            async with as_store_error(CALL_S_MAX):
-                await line.send_packed_command(line.pack_commands(commands or [("PING",)]))
-            commands = []
+            link.send(commands or [("PING",)])
+            began_s = asyncio.get_running_loop().time()
             with contextlib.suppress(TimeoutError):
                 async with asyncio.timeout(PING_S):
                     await self._has_changes.wait()
+            self._silent_s += min(PING_S, asyncio.get_running_loop().time() - began_s)
 
-    async def _listen(self, line: Any) -> None:
-        """Returns when the server drops the partition's channels, because their slot has moved."""
-        takeovers = self._takeovers.encode()
-        while True:
-            async with as_store_error(PING_S + CALL_S_MAX):
-                reply = await line.read_response()
-            match reply:
-                case [b"smessage", channel, _] if channel == takeovers:
-                    for subscriber in itertools.chain(*self._subscribers.values()):
-                        subscriber.doubt()
-                case [b"smessage", channel, record]:
-                    for subscriber in self._subscribers.get(channel, []):
-                        subscriber.hear(record)
-                case [b"ssubscribe", channel, _]:
-                    for subscriber in self._subscribers.get(channel, []):
-                        subscriber.doubt()
-                case [b"sunsubscribe", channel, _] if channel == takeovers:
-                    return
+    def _hear(self, link: Link, reply: Any) -> None:
+        self._silent_s = 0
+        match reply:
+            case [b"smessage", channel, record] if channel in self._subscribers:
+                for subscriber in self._subscribers[channel]:
+                    subscriber.hear(record)
+            case [b"smessage", channel, _] if channel.decode() == self._takeovers:
+                for subscriber in itertools.chain(*self._subscribers.values()):
+                    subscriber.doubt()
+            case [b"ssubscribe", channel, _]:
+                for subscriber in self._subscribers.get(channel, []):
+                    subscriber.doubt()
+            case [b"sunsubscribe", channel, _] if channel.decode() == self._takeovers:
+                link.close()  # The partition's slot has moved.
+            case RedisError():
+                link.close()
+            case None:
+                self._has_changes.set()

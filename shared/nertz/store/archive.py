@@ -8,7 +8,8 @@ from nertz.rules.presets import Rules
 from nertz.store import keys
 from nertz.store.connection import Connection, Script
 from nertz.store.ids import DAY_MS, KEEP_DAYS, day_of
-from nertz.store.nodes import Word, as_dict
+from nertz.store.link import Word
+from nertz.store.nodes import as_dict
 from nertz.store.packing import PackedHand, pack_hand, unpack_hand
 from nertz.store.records import pack, unpack
 

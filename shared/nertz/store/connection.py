@@ -9,7 +9,8 @@ from typing import Any
 from redis.exceptions import AskError, MovedError, NoScriptError, TryAgainError
 
 from nertz.store.errors import StoreError, as_store_error
-from nertz.store.nodes import Nodes, Word, as_dict
+from nertz.store.link import Link, Word
+from nertz.store.nodes import Nodes, as_dict
 from nertz.store.topology import Topology
 from nertz.store.url import Address
 
@@ -69,7 +70,7 @@ class Connection:
     def address_of(self, key: str) -> Address:
         return self._topology.address_of(key)
 
-    async def dial(self, address: Address) -> Any:
+    async def dial(self, address: Address) -> Link:
         async with as_store_error(CALL_S_MAX):
             return await self._nodes.dial(address)
 

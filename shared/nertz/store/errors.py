@@ -1,8 +1,6 @@
 """How a use of the store can fail."""
 
 import asyncio
-import contextlib
-from collections.abc import AsyncIterator
 
 from redis.exceptions import RedisError
 
@@ -27,12 +25,27 @@ class BrokenLogError(StoppedError):
     """A table's log cannot be read. Its sequencer sets it aside when it finds that."""
 
 
-@contextlib.asynccontextmanager
-async def as_store_error(limit_s: float) -> AsyncIterator[None]:
-    try:
-        async with asyncio.timeout(limit_s):
-            yield
-    except TimeoutError:
-        raise StoreError(f"no answer in {limit_s:.2g} s") from None
-    except (RedisError, OSError) as error:
-        raise StoreError(str(error)) from error
+class as_store_error:  # noqa: N801
+    """Limits a wait, and gives each way of failing as a StoreError. A generator would be slower."""
+
+    def __init__(self, limit_s: float) -> None:
+        self._limit_s = limit_s
+        self._is_late = False
+
+    async def __aenter__(self) -> None:
+        task = asyncio.current_task()
+        assert task is not None
+        self._task, self._cancels = task, task.cancelling()
+        self._timer = task.get_loop().call_later(self._limit_s, self._give_up)
+
+    async def __aexit__(self, kind: object, error: BaseException | None, trace: object) -> None:
+        self._timer.cancel()
+        is_ours = self._is_late and self._task.uncancel() <= self._cancels
+        if is_ours and isinstance(error, asyncio.CancelledError):
+            raise StoreError(f"no answer in {self._limit_s:.2g} s") from None
+        if isinstance(error, RedisError | OSError):
+            raise StoreError(str(error)) from error
+
+    def _give_up(self) -> None:
+        self._is_late = True
+        self._task.cancel()

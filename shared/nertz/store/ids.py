@@ -1,5 +1,6 @@
 """The ids of tables, players and replays: lower case, with no letter that looks like a digit."""
 
+import itertools
 import secrets
 
 ALPHABET = "0123456789abcdefghjkmnpqrstvwxyz"
@@ -17,6 +18,7 @@ KEEP_DAYS = 30.0
 REPLAY_DAY_LETTERS = 3
 REPLAY_RANDOM_LETTERS = 11
 
+_PARTITIONS = {a + b: n for n, (a, b) in enumerate(itertools.product(ALPHABET, repeat=2))}
 _AS_TYPED = str.maketrans("oil", "011", "-\u2010\u2011\u2013\u2014\u200b\ufeff")
 
 
@@ -30,7 +32,7 @@ def new_table_id(partition: int) -> str:
 
 
 def partition_of(table: str) -> int:
-    return ALPHABET.index(table[-2]) * len(ALPHABET) + ALPHABET.index(table[-1])
+    return _PARTITIONS[table[-2:]]
 
 
 def new_replay_id(dealt_ms: int) -> str:

@@ -1,5 +1,6 @@
 """Every key. Keys that one script touches share a {hash tag}, and so a Cluster's slot."""
 
+import functools
 from typing import Literal, NamedTuple
 
 from nertz.rules.presets import PRESETS
@@ -47,6 +48,7 @@ def head(partition: int, role: str) -> str:
     return _in(partition, f"head:{role}")
 
 
+@functools.cache
 def intents(partition: int) -> str:
     return _in(partition, "intents")
 

@@ -10,7 +10,7 @@ from nertz.store import keys
 from nertz.store.connection import Connection, Script
 from nertz.store.ids import DAY_MS
 from nertz.store.keys import LIVE, NEXT
-from nertz.store.nodes import Word
+from nertz.store.link import Word
 from nertz.store.records import pack, unpack
 
 PAGE_TABLES = 50

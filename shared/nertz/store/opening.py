@@ -49,6 +49,7 @@ async def open_store(
         except StoreError as error:
             raise OperatorError(f"The store at {shown} {_trouble(error, read)}.") from None
         stack.push_async_callback(store.announcements.close)
+        stack.push_async_callback(store.intents.close)
         await stack.enter_async_context(in_background(persist(topology.watch)))
         yield store
 

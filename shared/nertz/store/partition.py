@@ -7,9 +7,9 @@ from nertz.rules.table import Table
 from nertz.store import keys
 from nertz.store.connection import Connection
 from nertz.store.leases import Lease
+from nertz.store.link import Word
 from nertz.store.log import Entry
 from nertz.store.milestones import Marked, Milestone, SetAside
-from nertz.store.nodes import Word
 from nertz.store.records import pack
 from nertz.store.tail import BATCH_MAX, Arrival, Command, Tail
 
@@ -60,8 +60,9 @@ class Partition:
             fields += ["checkpoint", pack(checkpoint)]
         if self._connection.replicas:
             self._write("HSETNX", keys.unconfirmed(self._number), table, entry.events[0].seq)
-        self._write("XADD", keys.log(table), f"{entry.position.seq}-0", *fields)
-        self._announcements.append(Command("SPUBLISH", keys.log(table), [record]))
+        log = keys.log(table)
+        self._write("XADD", log, f"{entry.events[-1].seq}-0", *fields)
+        self._announcements.append(Command("SPUBLISH", log, [record]))
 
     def mark(self, milestone: Milestone | SetAside) -> None:
         self._write("XADD", keys.milestones(self._number), "*", "record", pack(Marked(milestone)))

@@ -16,7 +16,8 @@ from nertz.process.clock import Clock
 from nertz.store import keys
 from nertz.store.connection import Connection, Script
 from nertz.store.ids import new_player_id
-from nertz.store.nodes import Word, as_dict
+from nertz.store.link import Word
+from nertz.store.nodes import as_dict
 from nertz.store.records import pack, unpack
 
 DEVICES_MAX = 20

@@ -28,7 +28,7 @@ class Store:
         self.clock = clock
         # A lease must not lapse because its renewal waited behind visitors' reads.
         self.leases = Leases(connection.with_own_queue(), clock, partitions)
-        self.intents = Intents(connection)
+        self.intents = Intents(connection.with_own_queue())
         self.logs = Logs(connection)
         self.announcements = Announcements(connection)
         self.players = Players(connection, clock)

@@ -8,7 +8,7 @@ from nertz.store import keys
 from nertz.store.connection import Connection, Script
 from nertz.store.errors import FencedError
 from nertz.store.leases import Lease
-from nertz.store.nodes import Word
+from nertz.store.link import Word
 
 BATCH_MAX = 256
 

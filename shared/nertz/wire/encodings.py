@@ -31,6 +31,7 @@ class Encoding(NamedTuple):
     data_type: type[str] | type[bytes]
     encode: Callable[[ClientFrame | ServerFrame], Data]
     decode: Callable[[Any], Any]
+    decode_client_frame: Callable[[Any], ClientFrame]
 
 
 JSON = Encoding(
@@ -39,6 +40,7 @@ JSON = Encoding(
     data_type=str,
     encode=lambda frame: msgspec.json.encode(frame).decode(),
     decode=msgspec.json.decode,
+    decode_client_frame=msgspec.json.Decoder(ClientFrame).decode,
 )
 MSGPACK = Encoding(
     name="binary msgpack",
@@ -46,6 +48,7 @@ MSGPACK = Encoding(
     data_type=bytes,
     encode=lambda frame: msgspec.msgpack.encode(msgspec.to_builtins(frame, str_keys=True)),
     decode=msgspec.msgpack.decode,
+    decode_client_frame=msgspec.msgpack.Decoder(ClientFrame).decode,
 )
 
 
@@ -54,22 +57,25 @@ def read_client_frame(encoding: Encoding, data: Data) -> ClientFrame | ErrorFram
     if not isinstance(data, encoding.data_type):
         return _malformed(f"Frames on this socket must be {encoding.name}.")
     try:
-        fields = encoding.decode(data)
-    except _UNREADABLE:
-        return _malformed(f"This frame is not {encoding.name}.")
-    if not isinstance(fields, dict):
-        return _malformed('A frame must be an object with a "type".')
-
-    try:
-        frame: ClientFrame = msgspec.convert(fields, ClientFrame)
-    except msgspec.ValidationError as error:
-        return _malformed(_explain(error), _usable_id(fields))
+        frame = encoding.decode_client_frame(data)
+    except _UNREADABLE as error:
+        return _fault(encoding, data, error)
     if isinstance(frame, BaseIntent) and frame.id == NO_ID:
         return _malformed(f'An intent needs an "id": {_EXPECTED["id"]}.')
     return frame
 
 
-def _explain(error: msgspec.ValidationError) -> str:
+def _fault(encoding: Encoding, data: Data, error: Exception) -> ErrorFrame:
+    try:
+        fields = encoding.decode(data)
+    except _UNREADABLE:
+        return _malformed(f"This frame is not {encoding.name}.")
+    if not isinstance(fields, dict):
+        return _malformed('A frame must be an object with a "type".')
+    return _malformed(_explain(error), _usable_id(fields))
+
+
+def _explain(error: Exception) -> str:
     field = re.search(r"`\$\.(\w+)[^`]*`$", str(error))
     if field and field[1] in _EXPECTED:
         return f'"{field[1]}" must be {_EXPECTED[field[1]]}.'

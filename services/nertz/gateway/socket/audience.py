@@ -8,6 +8,7 @@ from typing import Protocol
 from nertz.gateway.limits import Allowance
 from nertz.gateway.socket.greeting import view_frame
 from nertz.process.tasks import cancel_all
+from nertz.rules.events import besides_play
 from nertz.store.errors import StoppedError
 from nertz.store.feed import Feed
 from nertz.store.log import Entry, Loaded
@@ -23,9 +24,9 @@ class News:
     """The frames that tell of a feed's latest entry, encoded at most once for each encoding."""
 
     def __init__(self, entry: Entry, feed: Feed) -> None:
-        self.events = entry.events
-        self._frames: list[ServerFrame] = [EventsFrame(entry.position.cursor, entry.events)]
-        if calls_for_a_view(entry.events):
+        self.besides_play = besides_play(entry.events)
+        self._frames: list[ServerFrame] = [EventsFrame(feed.position.cursor, entry.events)]
+        if self.besides_play and calls_for_a_view(self.besides_play):
             self._frames = [EventsFrame(VIEW_OWED, entry.events), view_frame(feed)]
         self._encoded: dict[str, list[Data]] = {}
 
@@ -80,7 +81,7 @@ class Audiences:
 
     @contextlib.asynccontextmanager
     async def joined(
-        self, table: str | None, member: Member, allowance: Allowance
+        self, table: str | None, member: Member, allowance: Allowance, *, may_play: bool
     ) -> AsyncIterator[Feed | None]:
         """Yields the table's feed, as new as the log; or None if there is no such table."""
         if table is None:
@@ -97,7 +98,7 @@ class Audiences:
                 self._by_table[table] = _Audience(self._store, loaded)
 
         audience = self._by_table[table]
-        audience.members.append(member)
+        audience.members.insert(0 if may_play else len(audience.members), member)
         try:
             await audience.feed.catch_up()
             yield audience.feed

@@ -39,14 +39,15 @@ class Greeting:
                 async with self._line.allowance.reading() as charge:
                     missed = await self._entries_since(logs, known)
                     charge(len(missed or []))
-        await self._line.send(self._welcome)
+        self._line.send(self._welcome)
         if missed is None or any(calls_for_a_view(entry.events) for entry in missed):
-            await self._line.send_encoded(self._view)
+            self._line.transport.write([self._view])
             return
         for first in range(0, len(missed), ENTRIES_A_FRAME):
             entries = missed[first : first + ENTRIES_A_FRAME]
             events = [event for entry in entries for event in entry.events]
-            await self._line.send(EventsFrame(entries[-1].position.cursor, events))
+            await self._line.room()
+            self._line.send(EventsFrame(entries[-1].position.cursor, events))
 
     async def _entries_since(self, logs: Logs, known: Position) -> list[Entry] | None:
         if self._position.seq - known.seq > CATCH_UP_EVENTS_MAX:

@@ -1,44 +1,65 @@
-"""The table's news on its way to one socket. A slow socket holds up nobody else."""
+"""The table's news on its way to one socket. No slow socket or crowd holds a player up."""
 
 import asyncio
 from collections import deque
-from typing import NoReturn
+from collections.abc import Sequence
 
-from nertz.gateway.socket.line import CloseError, Line
+from nertz.gateway.socket.line import Line
 from nertz.wire.encodings import Data
-from nertz.wire.frames import Close
 
 FRAMES_MAX = 512
+TRICKLE_SOCKETS = 4
+
+
+class Trickle:
+    """Writes to a few spectators on each turn of the loop, so that moves pass in between."""
+
+    def __init__(self) -> None:
+        self._queue: deque[Outbox] = deque()
+
+    def add(self, outbox: "Outbox") -> None:
+        if not self._queue:
+            asyncio.get_running_loop().call_soon(self._drip)
+        self._queue.append(outbox)
+
+    def _drip(self) -> None:
+        outboxes = [self._queue.popleft() for _ in range(min(TRICKLE_SOCKETS, len(self._queue)))]
+        if self._queue:
+            asyncio.get_running_loop().call_soon(self._drip)
+        for outbox in outboxes:
+            outbox.flush()
 
 
 class Outbox:
-    def __init__(self) -> None:
-        self._frames: deque[Data] = deque()
-        self._has_work = asyncio.Event()
-        self.close_code: Close | None = None
+    """It holds frames until it is opened, and while the client makes no room for them."""
 
-    @property
-    def is_full(self) -> bool:
-        return len(self._frames) >= FRAMES_MAX
+    def __init__(self, line: Line, trickle: Trickle) -> None:
+        self._line = line
+        self._trickle = trickle
+        self._frames: list[Data] = []
+        self._is_open = False
 
-    def put(self, data: Data) -> None:
-        if self.close_code is None:
-            self._frames.append(data)
-            self._has_work.set()
+    def put(self, frames: Sequence[Data], *, is_urgent: bool) -> bool:
+        """False if the socket is too far behind. Then all that was here is gone too."""
+        if self._line.close_code:
+            return True
+        if len(self._frames) >= FRAMES_MAX:
+            self._frames.clear()
+            return False
+        if not (is_urgent or self._frames):
+            self._trickle.add(self)
+        self._frames += frames
+        if is_urgent:
+            self.flush()
+        return True
 
-    def clear(self) -> None:
-        self._frames.clear()
+    def open(self) -> None:
+        self._is_open = True
+        self._line.on_unclog = self.flush
+        self.flush()
 
-    def close(self, code: Close) -> None:
-        """Closes the socket once all that is here has been sent. The first reason stands."""
-        self.close_code = self.close_code or code
-        self._has_work.set()
-
-    async def drain_into(self, line: Line) -> NoReturn:
-        while True:
-            await self._has_work.wait()
-            self._has_work.clear()
-            while self._frames:
-                await line.send_encoded(self._frames.popleft())
-            if self.close_code:
-                raise CloseError(self.close_code)
+    def flush(self, *, is_last: bool = False) -> None:
+        transport = self._line.transport
+        if self._is_open and self._frames and (is_last or not transport.is_clogged):
+            frames, self._frames = self._frames, []
+            transport.write(frames)

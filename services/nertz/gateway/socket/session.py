@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import functools
 import hashlib
 from typing import NoReturn
 
@@ -14,12 +15,11 @@ from nertz.gateway.parts import Parts
 from nertz.gateway.socket.audience import News
 from nertz.gateway.socket.gate import Gate
 from nertz.gateway.socket.greeting import Greeting, view_frame
-from nertz.gateway.socket.line import CloseError, Line
+from nertz.gateway.socket.line import CloseError, HangUpError, Line
 from nertz.gateway.socket.outbox import Outbox
-from nertz.process.tasks import first_of
 from nertz.rules import events
 from nertz.rules.inputs import Connect, Input, Rename, Sender, Sent
-from nertz.rules.intents import Sit
+from nertz.rules.intents import Intent, Sit
 from nertz.store.errors import BacklogError, StoppedError, StoreError
 from nertz.store.feed import Feed
 from nertz.store.ids import read_table_id
@@ -38,30 +38,34 @@ class Session:
         self._line = line
         self._table = read_table_id(typed_table)
         self._token = cookie
-        self._outbox = Outbox()
+        self._outbox = Outbox(line, parts.trickle)
         self._sender: Sender | None = None
         self._feed: Feed | None = None
-        self._greeting: asyncio.Future[Greeting | Close] = (
-            asyncio.get_running_loop().create_future()
-        )
+        self._greeting: asyncio.Future[Greeting | Close] | None = None
+        """Set while the hello waits to be judged."""
         self._seat: int | None = None
         """The seat for which this is the socket that counts."""
         self._sent_id = 0
         self._sent_to: Address | None = None
         """The server that took the last thing that this socket appended."""
 
-    async def run(self) -> NoReturn:
-        """Raises CloseError or HangUpError."""
+    async def run(self) -> Close | None:
+        """Returns the code to close the socket with, or None if the client has gone."""
         try:
             await self._converse()
+        except HangUpError:
+            return None
+        except CloseError as close:
+            return close.code
         except LimitError as error:
-            await self._line.send(ErrorFrame("rate_limited", str(error)))
-            raise CloseError(Close.TRY_LATER) from None
+            self._line.send(ErrorFrame("rate_limited", str(error)))
+            return Close.TRY_LATER
         except StoppedError:
-            raise CloseError(Close.TABLE_CLOSED) from None
+            return Close.TABLE_CLOSED
         except (StoreError, TimeoutError):
-            raise CloseError(Close.TRY_LATER) from None
+            return Close.TRY_LATER
         finally:
+            self._outbox.flush(is_last=True)
             if self._sent_to and self._table and self._sender:
                 self._parts.goodbyes.add(self._table, self._sender.socket)
 
@@ -80,7 +84,7 @@ class Session:
                 held.enter_context(allowance.holding(limits.SOCKETS_OF_A_PLAYER, player))
 
             feed = await held.enter_async_context(
-                self._parts.audiences.joined(self._table, self, allowance)
+                self._parts.audiences.joined(self._table, self, allowance, may_play=bool(player))
             )
             count_a_look(allowance, feed.table.view if feed else None, player)
             if feed is None:
@@ -92,45 +96,53 @@ class Session:
                 await self._note_seat(self._sender.player)
 
             await self._greet(feed, hello.cursor)
-            gate = Gate(feed.table, player, allowance)
-            await first_of(self._outbox.drain_into(self._line), self._take_intents(gate))
+            self._outbox.open()
+            take = functools.partial(self._take, Gate(feed.table, player, allowance))
+            while True:
+                sit = await self._line.receive(unless=take)
+                assert self._sender
+                assert isinstance(sit, Sit)
+                await self._sit(self._sender, sit)
 
     def hear(self, news: News) -> None:
         feed = self._feed
         if feed is None:
             return
-        is_greeted = self._greeting.done()
-        if is_greeted and self._outbox.is_full:
-            self._outbox.clear()
-            self._outbox.put(self._line.encoding.encode(view_frame(feed)))
-        elif is_greeted:
-            for data in news.encoded(self._line.encoding):
-                self._outbox.put(data)
+        greeting, encoding = self._greeting, self._line.encoding
+        if not greeting:
+            # By what it has sent, so that the outcome of a `sit` does not wait behind a crowd.
+            is_urgent = self._sent_to is not None
+            if not self._outbox.put(news.encoded(encoding), is_urgent=is_urgent):
+                self._outbox.put([encoding.encode(view_frame(feed))], is_urgent=is_urgent)
 
-        for event in news.events:
-            self._note(feed, event, is_greeted)
-        if not is_greeted and (self._seat is not None or not self._is_seated(feed)):
-            self._greeting.set_result(self._greeting_now(feed))
+        for event in news.besides_play:
+            self._note(feed, event, is_greeted=not greeting)
+        if greeting and (self._seat is not None or not self._is_seated(feed)):
+            self._end_the_wait(self._greeting_now(feed))
 
     def check_what_was_sent(self) -> None:
         """A primary that is replaced can take intents with it. Only the client has them still."""
         if not (self._sent_to and self._table and self._sender and self._feed):
             return
-        is_judged = self._sent_id <= self._feed.table.ledger.last_id(self._sender.player)
-        has_moved = self._sent_to != self._parts.store.intents.server_for(self._table)
-        if has_moved and not (is_judged and self._greeting.done()):
-            self.dismiss(Close.RECONNECT)
+        if self._sent_to != self._parts.store.intents.server_for(self._table):
+            last_id = self._feed.table.ledger.last_id(self._sender.player)
+            if self._greeting or self._sent_id > last_id:
+                self.dismiss(Close.RECONNECT)
 
     def dismiss(self, code: Close) -> None:
-        self._outbox.close(code)
-        if self._feed and not self._greeting.done():
-            self._greeting.set_result(code)
+        self._line.close(code)
+        self._end_the_wait(code)
+
+    def _end_the_wait(self, outcome: Greeting | Close) -> None:
+        greeting, self._greeting = self._greeting, None
+        if greeting and not greeting.done():
+            greeting.set_result(outcome)
 
     async def _receive_hello(self) -> Hello:
         try:
             async with asyncio.timeout(HELLO_S_MAX):
                 while not isinstance(frame := await self._line.receive(), Hello):
-                    await self._line.send(ErrorFrame("no_hello", "Send hello first.", frame.id))
+                    self._line.send(ErrorFrame("no_hello", "Send hello first.", frame.id))
         except TimeoutError:
             raise CloseError(Close.NO_HELLO) from None
         return frame
@@ -167,16 +179,17 @@ class Session:
     async def _greet(self, feed: Feed, cursor: str | None) -> None:
         if feed.table.view.closed:
             raise CloseError(Close.TABLE_CLOSED)
-        if feed.is_lost or self._outbox.close_code:
-            raise CloseError(Close.RECONNECT)
+        if feed.is_lost or self._line.close_code:
+            raise CloseError(self._line.close_code or Close.RECONNECT)
         self._feed = feed
         if self._sender and self._is_seated(feed):
             # Judged in the table's order, so that nothing sent earlier can land after `welcome`.
+            judged = self._greeting = asyncio.get_running_loop().create_future()
             await self._append(Connect(self._sender))
+            async with asyncio.timeout(WELCOME_S_MAX):
+                greeting = await judged
         else:
-            self._greeting.set_result(self._greeting_now(feed))
-        async with asyncio.timeout(WELCOME_S_MAX):
-            greeting = await self._greeting
+            greeting = self._greeting_now(feed)
         if isinstance(greeting, Close):
             raise CloseError(greeting)
         await greeting.send(self._parts.store.logs, cursor)
@@ -184,18 +197,18 @@ class Session:
     def _greeting_now(self, feed: Feed) -> Greeting:
         return Greeting(feed, self._sender.player if self._sender else None, self._line)
 
-    async def _take_intents(self, gate: Gate) -> NoReturn:
-        while True:
-            frame = await self._line.receive()
-            if isinstance(frame, Hello):
-                await self._line.send(ErrorFrame("second_hello", "This socket has said hello."))
-            elif error := gate.turn_away(frame):
-                await self._line.send(error)
-            elif self._sender and not gate.is_resend(frame):
-                if isinstance(frame, Sit):
-                    await self._sit(self._sender, frame)
-                else:
-                    await self._append(Sent(self._sender, frame))
+    def _take(self, gate: Gate, frame: Hello | Intent) -> bool:
+        """Deals with any frame but a `sit` that is to be judged."""
+        if isinstance(frame, Hello):
+            self._line.send(ErrorFrame("second_hello", "This socket has said hello."))
+        elif error := gate.turn_away(frame):
+            self._line.send(error)
+        elif self._sender and not gate.is_resend(frame):
+            if isinstance(frame, Sit):
+                return False
+            if table := self._about_to_send(frame.id):
+                self._parts.store.intents.submit(table, Sent(self._sender, frame), self._appended)
+        return True
 
     def _note(self, feed: Feed, event: events.Event, is_greeted: bool) -> None:
         sender = self._sender
@@ -206,34 +219,44 @@ class Session:
                 if event.seat == feed.table.view.seat_of(sender.player):
                     # A hello that this client gave up on can arrive late. That is no takeover.
                     is_own = sender.client is not None and event.client == sender.client
-                    self._outbox.close(Close.RECONNECT if is_own else Close.REPLACED)
+                    self._line.close(Close.RECONNECT if is_own else Close.REPLACED)
             case events.Disconnected() if event.seat == self._seat:
                 # This gateway's lease has lapsed, or the player's tokens are to be checked again.
-                self._outbox.close(Close.RECONNECT)
+                self._line.close(Close.RECONNECT)
             case events.Left() | events.Away(leaving=True) | events.Seated():
                 if event.seat == self._seat:
                     self._seat = None
             case events.Closed():
-                self._outbox.close(Close.TABLE_CLOSED)
+                self._line.close(Close.TABLE_CLOSED)
 
     def _is_seated(self, feed: Feed) -> bool:
         return bool(self._sender and feed.table.view.seat_of(self._sender.player) is not None)
 
     async def _append(self, arrival: Input) -> None:
-        assert self._table is not None
+        sent_to = self._sent_to
+        if table := self._about_to_send(arrival.intent.id if isinstance(arrival, Sent) else 0):
+            try:
+                await self._parts.store.intents.append(table, arrival)
+            except BacklogError as error:
+                # No goodbye for a hello that was refused, or a full backlog would go on growing.
+                self._sent_to = sent_to
+                self._appended(error)
+                raise
+
+    def _about_to_send(self, intent_id: int) -> str | None:
+        """The table, unless this socket is to send no more."""
         self.check_what_was_sent()
-        if self._outbox.close_code:
-            return
-        intents, sent_to = self._parts.store.intents, self._sent_to
-        self._sent_to = intents.server_for(self._table)
-        self._sent_id = arrival.intent.id if isinstance(arrival, Sent) else 0
-        try:
-            await intents.append(self._table, arrival)
-        except BacklogError:
-            # No goodbye for a hello that was refused, or a full backlog would go on growing.
-            self._sent_to = sent_to
-            await self._line.send(ErrorFrame("busy", "The site is too busy. Reconnecting."))
-            raise
+        if self._line.close_code or not self._table:
+            return None
+        self._sent_to = self._parts.store.intents.server_for(self._table)
+        self._sent_id = intent_id
+        return self._table
+
+    def _appended(self, error: StoreError | None) -> None:
+        if error and not self._line.close_code:
+            if isinstance(error, BacklogError):
+                self._line.send(ErrorFrame("busy", "The site is too busy. Reconnecting."))
+            self._line.close(Close.TRY_LATER)
 
 
 def _client_name(player: Player, hello: Hello) -> str | None:

@@ -1,0 +1,60 @@
+"""uvicorn's HTTP protocol, made to drop a client that floods, dawdles or never reads."""
+
+import asyncio
+
+from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
+
+from nertz.gateway import fuse
+
+HEAD_S_MAX = 10
+HEAD_BYTES_MAX = 64 * 1024
+PIPELINED_MAX = 16
+
+
+class Http(HttpToolsProtocol):
+    def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
+        super().connection_made(transport)
+        # So that `pause_writing` is called as soon as the kernel takes no more.
+        transport.set_write_buffer_limits(high=0)
+        self._unread, self._dawdling = fuse.Fuse(), fuse.Fuse()
+        self._dawdling.light(transport, HEAD_S_MAX)
+        self._head_bytes = 0
+
+    def data_received(self, data: bytes) -> None:
+        if self.cycle is None or self.cycle.response_complete:
+            self._dawdling.light(self.transport, HEAD_S_MAX)
+        # In slices, so that no more than a slice is parsed past a limit.
+        for start in range(0, len(data), HEAD_BYTES_MAX // 4):
+            if self.transport.is_closing() or self.transport.get_protocol() is not self:
+                return
+            piece = data[start : start + HEAD_BYTES_MAX // 4]
+            self._head_bytes += len(piece)
+            super().data_received(piece)
+            if self._head_bytes > HEAD_BYTES_MAX or len(self.pipeline) > PIPELINED_MAX:
+                self.transport.abort()
+
+    def on_headers_complete(self) -> None:
+        self._dawdling.put_out()
+        self._head_bytes = 0
+        super().on_headers_complete()
+
+    def on_body(self, body: bytes) -> None:
+        self._head_bytes = 0
+        super().on_body(body)
+
+    def pause_writing(self) -> None:
+        super().pause_writing()
+        self._unread.light(self.transport, fuse.UNREAD_S_MAX)
+
+    def resume_writing(self) -> None:
+        super().resume_writing()
+        self._unread.put_out()
+
+    def handle_websocket_upgrade(self) -> None:
+        self._unread.put_out()
+        super().handle_websocket_upgrade()
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        super().connection_lost(exc)
+        self._unread.put_out()
+        self._dawdling.put_out()
