@@ -1,6 +1,7 @@
 """The port that a process listens on, and what it tells its operator about it."""
 
 import socket
+import sys
 from typing import NamedTuple
 
 from nertz.cli.flags import read_networks, read_public_url
@@ -51,3 +52,14 @@ def open_door(
     listener = listen("0.0.0.0", port)
     lan_url = f"http://{address}:{listener.getsockname()[1]}"
     return Door(listener, Links(public_url, lan_url), clients, proxies)
+
+
+def listeners_for(first: socket.socket, workers: int) -> list[socket.socket]:
+    """One for each worker, all on the port that `first` has taken."""
+    if sys.platform != "linux":
+        # Elsewhere SO_REUSEPORT sends every connection to one listener, so they share a queue.
+        return [first] * workers
+    # Only now: each server takes its port without this, and so a second one is refused.
+    first.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEPORT, 1)
+    host, port, *_ = first.getsockname()
+    return [first, *(listen(host, port, reuse_port=True) for _ in range(workers - 1))]

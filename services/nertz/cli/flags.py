@@ -15,6 +15,8 @@ from nertz.store.ids import KEEP_DAYS, PARTITIONS_MAX
 if TYPE_CHECKING:
     from nertz.gateway.limits import Network
 
+WORKERS_MAX = 64
+
 
 def _flag(name: str, text: str, **options: Any) -> Any:
     variable = "NERTZ_" + name.upper().replace("-", "_")
@@ -65,6 +67,16 @@ Partitions = Annotated[
         "Raise the site's count of partitions to this.",
         min=1,
         max=PARTITIONS_MAX,
+        metavar="N",
+    ),
+]
+Workers = Annotated[
+    int,
+    _flag(
+        "workers",
+        "Run this many processes, to use more cores.",
+        min=1,
+        max=WORKERS_MAX,
         metavar="N",
     ),
 ]

@@ -31,9 +31,10 @@ def serve(
     replicas: flags.Replicas = 0,
     partitions: flags.Partitions = 1,
     replay_days: flags.ReplayDays = flags.REPLAY_DAYS,
+    worker_count: flags.Workers = 1,
 ) -> None:
-    """Run every role in one process, on a store of its own unless one is given."""
-    from nertz.cli import door, wiring
+    """Run every role, on a store of its own unless one is given."""
+    from nertz.cli import door, wiring, workers
 
     if replicas and not redis_url:
         raise OperatorError(
@@ -42,9 +43,12 @@ def serve(
     keep_days = flags.read_replay_days(replay_days)
     front = door.open_door(host, port, lan, public_url, trusted_clients, trusted_proxies)
     with contextlib.nullcontext(redis_url) if redis_url else _own_store(data, store_binary) as url:
-        wiring.run(
-            url, wiring.ALL_ROLES, front, replicas, partitions, keep_days, owns_store=not redis_url
-        )
+        owns = not redis_url
+        if worker_count > 1:
+            workers.run(worker_count, url, front, replicas, partitions, keep_days, owns_store=owns)
+        else:
+            roles = wiring.ALL_ROLES
+            wiring.run(url, roles, front, replicas, partitions, keep_days, owns_store=owns)
 
 
 def gateway(

@@ -3,7 +3,7 @@
 import contextlib
 import gc
 import random
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import AsyncIterator, Callable, Sequence
 
 import uvloop
 
@@ -13,6 +13,7 @@ from nertz.gateway.app import health_app, serving_gateway
 from nertz.gateway.parts import Parts
 from nertz.gateway.server import serving
 from nertz.process.logs import start_logging
+from nertz.process.open_files import raise_open_file_limit
 from nertz.process.tasks import in_background, persist, stop_on_signals
 from nertz.projector.role import project
 from nertz.sequencer.sequencer import Sequencer
@@ -36,23 +37,39 @@ def run(
     keep_days: float = KEEP_DAYS,
     *,
     owns_store: bool = False,
+    on_ready: Callable[[], None] | None = None,
 ) -> None:
+    """Once it is running it prints its directions, or else calls `on_ready`."""
+
     async def until_stopped() -> None:
-        async with open_store(url, replicas=replicas, partitions=partitions) as store:
-            if owns_store:
-                with contextlib.suppress(StoreError):
-                    await store.leases.forget_all()
+        async with opened(url, replicas, partitions, owns_store=owns_store) as store:
             stop = stop_on_signals()
             async with running(store, roles, door, keep_days):
-                is_site = "gateway" in roles
-                print(door.directions() if door and is_site else f"Running: {roles[0]}", flush=True)
+                if on_ready:
+                    on_ready()
+                elif door and "gateway" in roles:
+                    print(door.directions(), flush=True)
+                else:
+                    print(f"Running: {roles[0]}", flush=True)
                 await stop.wait()
 
     start_logging()
+    raise_open_file_limit()
     # Sockets and tables are many and live long, and a move leaves almost no cycles behind.
     gc.freeze()
     gc.set_threshold(GC_ALLOCATIONS)
     uvloop.run(until_stopped())
+
+
+@contextlib.asynccontextmanager
+async def opened(
+    url: str, replicas: int, partitions: int, *, owns_store: bool
+) -> AsyncIterator[Store]:
+    async with open_store(url, replicas=replicas, partitions=partitions) as store:
+        if owns_store:
+            with contextlib.suppress(StoreError):
+                await store.leases.forget_all()
+        yield store
 
 
 @contextlib.asynccontextmanager

@@ -17,11 +17,13 @@ SEND_BUFFER_BYTES = 64 * 1024
 SHUTDOWN_S = 1
 
 
-def listen(host: str, port: int) -> socket.socket:
+def listen(host: str, port: int, *, reuse_port: bool = False) -> socket.socket:
     """Takes the port. This comes first, so that a busy one is reported before anything starts."""
     try:
         family = socket.AF_INET6 if ":" in host else socket.AF_INET
-        listener = socket.create_server((host, port), family=family, backlog=2048)
+        listener = socket.create_server(
+            (host, port), family=family, backlog=2048, reuse_port=reuse_port
+        )
     except (OSError, TypeError) as error:
         code = getattr(error, "errno", None)
         if code == errno.EADDRINUSE:

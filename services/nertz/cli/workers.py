@@ -1,0 +1,139 @@
+"""`nertz serve --workers N`: keeps N processes running, each with every role, on one port."""
+
+import asyncio
+import functools
+import logging
+import socket
+import sys
+import time
+from collections.abc import Callable
+from multiprocessing.connection import Connection
+from typing import NamedTuple
+
+import uvloop
+
+from nertz.cli import wiring
+from nertz.cli.door import Door, listeners_for
+from nertz.gateway.limits import Network
+from nertz.gateway.links import Links
+from nertz.process.children import Child, stop_all
+from nertz.process.errors import OperatorError
+from nertz.process.logs import start_logging
+from nertz.process.open_files import raise_open_file_limit
+from nertz.process.tasks import first_of, stop_on_signals
+
+WATCH_S = 0.1
+PAUSE_S_MAX = 5
+"""Short, since a dead worker's share of new connections waits for the next."""
+STEADY_S = 30
+"""A worker that lived this long was not failing at every start."""
+
+log = logging.getLogger(__name__)
+
+
+class _Orders(NamedTuple):
+    url: str
+    replicas: int
+    partitions: int
+    keep_days: float
+    links: Links
+    trusted_clients: list[Network]
+    trusted_proxies: list[Network]
+
+
+def run(
+    count: int,
+    url: str,
+    door: Door,
+    replicas: int,
+    partitions: int,
+    keep_days: float,
+    *,
+    owns_store: bool,
+) -> None:
+    partitions = max(partitions, count)
+    orders = _Orders(
+        url, replicas, partitions, keep_days, door.links, door.trusted_clients, door.trusted_proxies
+    )
+    workers: list[_Worker] = []
+
+    async def supervise() -> None:
+        for worker in workers:
+            await worker.until_ready()
+        print(door.directions(), flush=True)
+        await first_of(*(worker.keep_running() for worker in workers))
+
+    async def until_stopped() -> None:
+        # Here first, so that a store that will not do is reported once.
+        async with wiring.opened(url, replicas, partitions, owns_store=owns_store):
+            stop = stop_on_signals()
+        try:
+            for listener in listeners_for(door.listener, count):
+                workers.append(_Worker(orders, listener))
+            await first_of(stop.wait(), supervise())
+        finally:
+            stop_all([worker.child for worker in workers])
+
+    start_logging()
+    raise_open_file_limit()
+    uvloop.run(until_stopped())
+
+
+class _Worker:
+    """The parent keeps the listener open, so nobody is refused while its process is replaced."""
+
+    def __init__(self, orders: _Orders, listener: socket.socket) -> None:
+        self._orders = orders
+        self._listener = listener
+        self.child = self._start()
+
+    async def until_ready(self) -> None:
+        await _until(self.child.pipe.poll)
+        try:
+            self.child.pipe.recv()
+        except (EOFError, OSError):
+            raise OperatorError(f"A worker {self.child.ending()} as it started.") from None
+
+    async def keep_running(self) -> None:
+        pause_s = WATCH_S
+        while True:
+            started_s = time.monotonic()
+            await _until(lambda: self.child.process.poll() is not None)
+            log.warning(
+                "Worker %d %s, and is replaced", self.child.process.pid, self.child.ending()
+            )
+            self.child.kill()
+            was_steady = time.monotonic() - started_s > STEADY_S
+            pause_s = WATCH_S if was_steady else min(2 * pause_s, PAUSE_S_MAX)
+            await asyncio.sleep(pause_s)
+            try:
+                self.child = self._start()
+            except OSError as error:
+                log.warning("A worker cannot be started: %s", error)
+
+    def _start(self) -> Child:
+        number = self._listener.fileno()
+        return Child(functools.partial(_work, self._orders, number), files=[number])
+
+
+async def _until(holds: Callable[[], bool]) -> None:
+    while not holds():  # noqa: ASYNC110
+        await asyncio.sleep(WATCH_S)
+
+
+def _work(orders: _Orders, listener: int, parent: Connection) -> None:
+    door = Door(
+        socket.socket(fileno=listener), orders.links, orders.trusted_clients, orders.trusted_proxies
+    )
+    try:
+        wiring.run(
+            orders.url,
+            wiring.ALL_ROLES,
+            door,
+            orders.replicas,
+            orders.partitions,
+            orders.keep_days,
+            on_ready=lambda: parent.send("ready"),
+        )
+    except OperatorError as error:
+        sys.exit(str(error))
