@@ -1,8 +1,10 @@
 import asyncio
 import contextlib
 import os
+import resource
 import signal
 import socket
+import sys
 
 import httpx
 import pytest
@@ -113,6 +115,17 @@ async def test_each_role_runs_alone_and_a_hand_outlives_its_sequencer(processes,
         await eventually(winner)
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="Only Linux tells another process's limits.")
+def test_a_server_raises_its_limit_on_open_files(processes, store_url):
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    resource.setrlimit(resource.RLIMIT_NOFILE, (min(soft, hard - 1), hard))
+    try:
+        server = processes.start("bots", "--redis-url", store_url)
+    finally:
+        resource.setrlimit(resource.RLIMIT_NOFILE, (soft, hard))
+    assert resource.prlimit(server.popen.pid, resource.RLIMIT_NOFILE) == (hard, hard)
+
+
 def test_a_busy_port_gets_one_sentence(tmp_path):
     with socket.create_server(("127.0.0.1", 0)) as other:
         port = other.getsockname()[1]
@@ -135,6 +148,7 @@ def test_a_locked_folder_gets_one_sentence(processes, tmp_path):
         ("projector --redis-url 127.0.0.1:{port}", "not a store's URL"),
         ("gateway --port 0", "needs a store: pass --redis-url"),
         ("serve --public-url nertz.example", "--public-url must be like"),
+        ("serve --port 0 --workers 2 --redis-url unix:///absent.sock", "cannot be reached"),
         ("serve --replicas 1", "leave out --replicas"),
         ("bots --redis-url redis+sentinel://127.0.0.1:{port}/games", "cannot be reached"),
         ("serve --trusted-clients everyone", "--trusted-clients must be like"),

@@ -60,3 +60,10 @@ class Processes:
         for process in self._started:
             with process.popen:
                 process.stop()
+
+
+def children_of(pid):
+    """The Python ones, and so not a store."""
+    listed = subprocess.run(["/bin/ps", "-Aww", "-o", "pid=,ppid=,args="], capture_output=True)
+    rows = [row.split(maxsplit=2) for row in listed.stdout.splitlines()]
+    return {int(row[0]) for row in rows if int(row[1]) == pid and b"process.children" in row[-1]}

@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from nertz.cli import replay, servers, simulate
+from nertz.cli import loadtest, replay, servers, simulate
 from nertz.process.errors import OperatorError
 
 app = typer.Typer(
@@ -16,6 +16,7 @@ app = typer.Typer(
 for command in (servers.serve, servers.gateway, servers.sequencer, servers.projector, servers.bots):
     app.command()(command)
 app.command()(simulate.simulate)
+app.command()(loadtest.loadtest)
 app.add_typer(replay.app, name="replay")
 
 

@@ -23,7 +23,7 @@ PATIENCE_S = 5
 FIRST_RETRY_S = 0.1
 RETRY_S_MAX = 1.5
 
-_FINAL: dict[int, str] = {
+FINAL_CLOSES: dict[int, str] = {
     Close.BAD_TOKEN: "This site does not know that token.",
     Close.NO_TABLE: "There is no such table.",
     Close.REPLACED: "This player has opened the table somewhere else.",
@@ -87,8 +87,8 @@ class Link:
 
     def _raise_if_final(self, error: Exception) -> None:
         code = error.rcvd.code if isinstance(error, ConnectionClosed) and error.rcvd else None
-        if code in _FINAL:
-            raise ClosedError(Close(code).name.lower(), _FINAL[code]) from None
+        if code in FINAL_CLOSES:
+            raise ClosedError(Close(code).name.lower(), FINAL_CLOSES[code]) from None
         if self._mirror.view is None and not isinstance(error, ConnectionClosed | TimeoutError):
             # It has never worked, so the address is more likely wrong than the site restarting.
             raise ClosedError("unreachable", f"The site cannot be reached: {error}") from None

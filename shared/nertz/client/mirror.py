@@ -14,7 +14,7 @@ from nertz.wire.frames import ErrorFrame, ViewFrame, Welcome
 Outcome = Event | None
 """An intent's first event; None if it was judged but a new view took that event's place."""
 
-_KNOWN_EVENTS = {kind.__struct_config__.tag for kind in get_args(Event)}
+_KNOWN_EVENTS = {kind.__struct_config__.tag: kind for kind in get_args(Event)}
 
 
 class GapError(Exception):
@@ -73,8 +73,8 @@ class Mirror:
             raise GapError
         self.seq += 1
         event: Event | None = None
-        if fields["type"] in _KNOWN_EVENTS:
-            event = msgspec.convert(fields, Event, str_keys=True)
+        if kind := _KNOWN_EVENTS.get(fields["type"]):
+            event = msgspec.convert(fields, kind, str_keys=True)
         if event:
             fold(self.view, event)
             self._on_event(event)

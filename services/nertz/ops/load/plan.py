@@ -1,0 +1,53 @@
+"""What load to put on a site, and when each intent of it is due."""
+
+import heapq
+import math
+import os
+import random
+from collections.abc import Iterator
+from typing import NamedTuple
+
+SEATS = 4
+INTENTS_PER_SEAT_S = 1
+TABLES_PER_PROCESS = 200
+"""Keeps a process under half of a core."""
+
+
+class Plan(NamedTuple):
+    url: str
+    tables: int
+    seconds: int
+    warm_up_s: int
+    seed: int
+    processes: int
+
+    @property
+    def length_s(self) -> int:
+        return self.warm_up_s + self.seconds
+
+    def share(self, process: int) -> range:
+        """The tables that one process plays."""
+        return range(process, self.tables, self.processes)
+
+
+class Due(NamedTuple):
+    at_s: float
+    table: int
+    seat: int
+
+
+def processes_for(tables: int) -> int:
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    return min(math.ceil(tables / TABLES_PER_PROCESS), cores or 1)
+
+
+def schedule(plan: Plan, process: int) -> Iterator[Due]:
+    return heapq.merge(*(_schedule_of(plan, table) for table in plan.share(process)))
+
+
+def _schedule_of(plan: Plan, table: int) -> Iterator[Due]:
+    """One Poisson stream dealt out at random is an independent Poisson stream for each seat."""
+    # A generator for each table, so that the load is the same from any number of processes.
+    chance, at_s = random.Random(f"{plan.seed} {table}"), 0.0
+    while (at_s := at_s + chance.expovariate(SEATS * INTENTS_PER_SEAT_S)) < plan.length_s:
+        yield Due(at_s, table, chance.randrange(SEATS))

@@ -1,0 +1,83 @@
+import asyncio
+import contextlib
+import os
+import select
+import signal
+import socket
+import sys
+from collections import Counter
+
+import pytest
+
+from nertz import client
+from nertz.cli.door import listeners_for, open_door
+from nertz.process.errors import OperatorError
+from nertz.store import keys
+from tests.embedded.rig import is_running
+from tests.support.decks import stacked
+from tests.support.processes import children_of
+from tests.support.waiting import PATIENCE_S, eventually
+
+on_linux = pytest.mark.skipif(sys.platform != "linux", reason="Elsewhere they share one listener.")
+
+
+@on_linux
+def test_connections_spread_over_the_listeners_and_the_port_stays_taken():
+    with contextlib.ExitStack() as stack:
+        first = open_door("127.0.0.1", 0).listener
+        listeners = [stack.enter_context(listener) for listener in listeners_for(first, 4)]
+        taken = Counter()
+        for _ in range(400):
+            with socket.create_connection(first.getsockname()):
+                [listener], _, _ = select.select(listeners, [], [], PATIENCE_S)
+                listener.accept()[0].close()
+            taken[listener] += 1
+
+        # 100 each, give or take 9.
+        assert all(taken[listener] > 40 for listener in listeners)
+        with pytest.raises(OperatorError, match="is in use"):
+            open_door(*first.getsockname())
+
+
+async def test_dead_workers_are_replaced_the_hand_goes_on_and_ctrl_c_stops_all(processes, tmp_path):
+    server = processes.start("serve", "--port", 0, "--data", tmp_path, "--workers", 2)
+    first = children_of(server.popen.pid)
+    site = client.Site(server.url)
+    token = (await site.guest("Ana")).token
+    rules = {"preset": "night-one", "countdown_s": 0}
+    link = await site.open_table(token, rules, seats=2, bots=["easy"], decks={0: stacked("AC")})
+    async with site.table(link.table, token) as table:
+        await table.sit()
+        await table.send(client.Ready())
+        await table.until(lambda view: view.phase == "playing")
+
+        for worker in first:
+            os.kill(worker, signal.SIGKILL)
+
+        async def has_played():
+            await table.send(client.Move("AC", "pile", "centre"))
+            return table.view.seat(0).played == 1
+
+        await eventually(has_played)
+    await eventually(lambda: len(children_of(server.popen.pid) - first) == 2)
+    second = children_of(server.popen.pid)
+
+    code, errors = await asyncio.to_thread(server.stop, signal.SIGINT)
+
+    assert (code, len(first)) == (0, 2)
+    assert errors.count("was killed by signal 9, and is replaced") == 2
+    assert "Traceback" not in errors
+    assert "Nertz is at" not in server.rest
+    assert not any(map(is_running, [*second, int(next(tmp_path.rglob("server.pid")).read_text())]))
+
+
+async def test_no_worker_outlives_a_parent_that_is_killed(processes, store_url, raw):
+    server = processes.start(
+        "serve", "--port", 0, "--redis-url", store_url, env={"NERTZ_WORKERS": "2"}
+    )
+    workers = children_of(server.popen.pid)
+    assert (len(workers), raw.get(keys.PARTITIONS)) == (2, b"2")
+
+    server.popen.kill()
+
+    await eventually(lambda: not any(map(is_running, workers)))
