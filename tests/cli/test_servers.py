@@ -32,6 +32,17 @@ def store_pid(data):
     return int(next(data.rglob("server.pid")).read_text())
 
 
+@contextlib.contextmanager
+def fewer_open_files():
+    """Processes that start in the block have a soft limit below this hard one."""
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    resource.setrlimit(resource.RLIMIT_NOFILE, (soft - 1, hard))
+    try:
+        yield hard
+    finally:
+        resource.setrlimit(resource.RLIMIT_NOFILE, (soft, hard))
+
+
 def one_sentence(done):
     assert (done.returncode, done.stdout, len(done.stderr.splitlines())) == (1, "", 1), done.stderr
     return done.stderr
@@ -92,7 +103,10 @@ async def test_each_role_runs_alone_and_a_hand_outlives_its_sequencer(processes,
     gateway = processes.start("gateway", env=env | {"NERTZ_PORT": "0"})
     sequencer = processes.start("sequencer", env=env)
     processes.start("projector", "--port", port, env=env)
-    processes.start("bots", env=env)
+    with fewer_open_files() as hard:
+        bots = processes.start("bots", env=env)
+    if sys.platform == "linux":
+        assert resource.prlimit(bots.popen.pid, resource.RLIMIT_NOFILE) == (hard, hard)
 
     async with Site([gateway.url]) as site:
         for url in (gateway.url, f"http://127.0.0.1:{port}"):
@@ -113,17 +127,6 @@ async def test_each_role_runs_alone_and_a_hand_outlives_its_sequencer(processes,
             return (await site.get(f"/api/tables/{table}/matches/1"))["winner"] == 0
 
         await eventually(winner)
-
-
-@pytest.mark.skipif(sys.platform != "linux", reason="Only Linux tells another process's limits.")
-def test_a_server_raises_its_limit_on_open_files(processes, store_url):
-    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
-    resource.setrlimit(resource.RLIMIT_NOFILE, (min(soft, hard - 1), hard))
-    try:
-        server = processes.start("bots", "--redis-url", store_url)
-    finally:
-        resource.setrlimit(resource.RLIMIT_NOFILE, (soft, hard))
-    assert resource.prlimit(server.popen.pid, resource.RLIMIT_NOFILE) == (hard, hard)
 
 
 def test_a_busy_port_gets_one_sentence(tmp_path):
@@ -148,7 +151,6 @@ def test_a_locked_folder_gets_one_sentence(processes, tmp_path):
         ("projector --redis-url 127.0.0.1:{port}", "not a store's URL"),
         ("gateway --port 0", "needs a store: pass --redis-url"),
         ("serve --public-url nertz.example", "--public-url must be like"),
-        ("serve --port 0 --workers 2 --redis-url unix:///absent.sock", "cannot be reached"),
         ("serve --replicas 1", "leave out --replicas"),
         ("bots --redis-url redis+sentinel://127.0.0.1:{port}/games", "cannot be reached"),
         ("serve --trusted-clients everyone", "--trusted-clients must be like"),

@@ -10,6 +10,7 @@ from collections import Counter
 import pytest
 
 from nertz import client
+from nertz.cli import workers
 from nertz.cli.door import listeners_for, open_door
 from nertz.process.errors import OperatorError
 from nertz.store import keys
@@ -75,9 +76,15 @@ async def test_no_worker_outlives_a_parent_that_is_killed(processes, store_url, 
     server = processes.start(
         "serve", "--port", 0, "--redis-url", store_url, env={"NERTZ_WORKERS": "2"}
     )
-    workers = children_of(server.popen.pid)
-    assert (len(workers), raw.get(keys.PARTITIONS)) == (2, b"2")
+    children = children_of(server.popen.pid)
+    assert (len(children), raw.get(keys.PARTITIONS)) == (2, b"2")
 
     server.popen.kill()
 
-    await eventually(lambda: not any(map(is_running, workers)))
+    await eventually(lambda: not any(map(is_running, children)))
+
+
+def test_a_store_that_will_not_do_is_reported_by_the_parent():
+    door = open_door("127.0.0.1", 0)
+    with door.listener, pytest.raises(OperatorError, match="cannot be reached"):
+        workers.run(2, "unix:///absent.sock", door, 0, 1, 1, owns_store=False)
