@@ -105,7 +105,7 @@ async def test_a_disconnect_is_sent_until_it_is_judged(site, monkeypatch):
         elif fates.pop(0) == "fails":
             raise StoreError("down")
 
-    monkeypatch.setattr(Intents, "submit", unlucky)
+    monkeypatch.setattr(Intents, "append", unlucky)
     monkeypatch.setattr(goodbyes, "REPEAT_MS", 50)
     await bo.close()
 

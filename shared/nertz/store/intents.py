@@ -17,7 +17,7 @@ from nertz.store.url import Address
 
 BACKLOG_MAX = 20_000
 GATHER_S = 0.004
-"""Appends leave at most this often, so it is the most by which waiting can change a race."""
+"""Busy, appends leave this often. So it is the most by which gathering can change a race."""
 GATHER_MAX = 1000
 
 _APPEND = Script("append")
@@ -66,7 +66,7 @@ class Intents:
 
 
 class _Entrance:
-    """One partition's appends, one batch at a time. The first after a lull does not wait."""
+    """One partition's appends, one batch at a time. Those that come singly do not wait."""
 
     def __init__(self, connection: Connection, partition: int) -> None:
         self._connection = connection
@@ -88,9 +88,11 @@ class _Entrance:
             await self._has_work.wait()
             if (early_s := next_s - loop.time()) > 0:
                 await asyncio.sleep(early_s)
-            next_s = loop.time() + GATHER_S
             batch, self._waiting = self._waiting[:GATHER_MAX], self._waiting[GATHER_MAX:]
+            left_s = loop.time()
             await self._send(batch)
+            is_busy = len(batch) > 1 or self._waiting
+            next_s = left_s + GATHER_S if is_busy else 0
             if not self._waiting:
                 self._has_work.clear()
 

@@ -4,6 +4,7 @@ import asyncio
 import contextlib
 from collections.abc import AsyncIterator
 from typing import Protocol
+from weakref import WeakValueDictionary
 
 from nertz.gateway.limits import Allowance
 from nertz.gateway.socket.greeting import view_frame
@@ -78,6 +79,7 @@ class Audiences:
     def __init__(self, store: Store) -> None:
         self._store = store
         self._by_table: dict[str, _Audience] = {}
+        self._loading: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
 
     @contextlib.asynccontextmanager
     async def joined(
@@ -87,20 +89,25 @@ class Audiences:
         if table is None:
             yield None
             return
+        is_new = False
         if not self._is_followed(table):
-            async with allowance.reading() as charge:
-                loaded = await self._store.logs.load(table)
-                charge(loaded.events_read if loaded else 0)
-            if loaded is None:
+            # After a gateway's death a table's sockets come together, and one load does for all.
+            async with (
+                allowance.reading() as charge,
+                self._loading.setdefault(table, asyncio.Lock()),
+            ):
+                if not self._is_followed(table) and (loaded := await self._store.logs.load(table)):
+                    charge(loaded.events_read)
+                    self._by_table[table], is_new = _Audience(self._store, loaded), True
+            if not self._is_followed(table):
                 yield None
                 return
-            if not self._is_followed(table):  # Another socket may have got there meanwhile.
-                self._by_table[table] = _Audience(self._store, loaded)
 
         audience = self._by_table[table]
         audience.members.insert(0 if may_play else len(audience.members), member)
         try:
-            await audience.feed.catch_up()
+            if not is_new:
+                await audience.feed.catch_up()
             yield audience.feed
         finally:
             audience.members.remove(member)

@@ -23,11 +23,12 @@ class Trickle:
         self._queue.append(outbox)
 
     def _drip(self) -> None:
-        outboxes = [self._queue.popleft() for _ in range(min(TRICKLE_SOCKETS, len(self._queue)))]
-        if self._queue:
-            asyncio.get_running_loop().call_soon(self._drip)
-        for outbox in outboxes:
-            outbox.flush()
+        try:
+            for _ in range(min(TRICKLE_SOCKETS, len(self._queue))):
+                self._queue.popleft().flush()
+        finally:
+            if self._queue:
+                asyncio.get_running_loop().call_soon(self._drip)
 
 
 class Outbox:
@@ -39,19 +40,18 @@ class Outbox:
         self._frames: list[Data] = []
         self._is_open = False
 
-    def put(self, frames: Sequence[Data], *, is_urgent: bool) -> bool:
-        """False if the socket is too far behind. Then all that was here is gone too."""
-        if self._line.close_code:
-            return True
-        if len(self._frames) >= FRAMES_MAX:
+    def overflows(self) -> bool:
+        """If so it is emptied, and the socket must be given a view."""
+        if is_full := len(self._frames) >= FRAMES_MAX:
             self._frames.clear()
-            return False
+        return is_full
+
+    def put(self, frames: Sequence[Data], *, is_urgent: bool) -> None:
         if not (is_urgent or self._frames):
             self._trickle.add(self)
         self._frames += frames
         if is_urgent:
             self.flush()
-        return True
 
     def open(self) -> None:
         self._is_open = True

@@ -109,11 +109,11 @@ class Session:
         if feed is None:
             return
         greeting, encoding = self._greeting, self._line.encoding
-        if not greeting:
-            # By what it has sent, so that the outcome of a `sit` does not wait behind a crowd.
-            is_urgent = self._sent_to is not None
-            if not self._outbox.put(news.encoded(encoding), is_urgent=is_urgent):
-                self._outbox.put([encoding.encode(view_frame(feed))], is_urgent=is_urgent)
+        if not (greeting or self._line.close_code):
+            is_behind = self._outbox.overflows()
+            frames = [encoding.encode(view_frame(feed))] if is_behind else news.encoded(encoding)
+            # By whether it has written, so that a `sit` is not answered behind a crowd.
+            self._outbox.put(frames, is_urgent=self._sent_to is not None)
 
         for event in news.besides_play:
             self._note(feed, event, is_greeted=not greeting)

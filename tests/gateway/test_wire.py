@@ -1,0 +1,78 @@
+"""The WebSocket protocol itself, and the order in which a table's sockets are written to."""
+
+import asyncio
+
+import pytest
+from websockets.asyncio.client import connect
+from websockets.exceptions import InvalidStatus
+
+from nertz.gateway.socket import line, outbox, wire
+from tests.support.waiting import PATIENCE_S
+
+
+async def test_fragments_pings_and_a_goodbye_are_understood(site):
+    socket = await site.join(await site.table())
+    await socket.connection.send(['{"type"', ':"pi', 'ng"}'])
+    await socket.frame("pong")
+    await asyncio.wait_for(await socket.connection.ping(), PATIENCE_S)
+    await socket.close()
+    assert socket.connection.close_code == 1000
+
+
+async def test_text_that_is_not_utf8_or_too_long_in_pieces_closes_the_socket(site):
+    table = await site.table()
+    for message, code in [(b"\xff", 1007), ([b"x" * 3000] * 2, 1009)]:
+        socket = await site.join(table)
+        await socket.connection.send(message, text=True)
+        assert await socket.close_code() == code
+
+
+async def test_a_socket_at_another_route_is_told_the_right_one(site):
+    with pytest.raises(InvalidStatus, match="404") as refusal:
+        await connect(site.url.replace("http", "ws") + "/ws/table")
+    assert b"/ws/tables/TABLE" in refusal.value.response.body
+
+
+async def test_a_silent_socket_is_kept_only_while_it_answers_pings(site, monkeypatch):
+    table = await site.table()
+    [ana] = await site.seat(table, "Ana")
+    monkeypatch.setattr(wire, "PING_S", 0.5)
+    quiet, gone = await site.seat(table, "Quiet", "Gone")
+    gone.connection.transport.pause_reading()
+
+    assert (await ana.event("disconnected"))["seat"] == 2
+    assert (await quiet.do("ready"))["type"] == "readied"
+
+
+async def test_frames_that_wait_for_a_busy_session_are_bounded(site, monkeypatch):
+    monkeypatch.setattr(line, "WAITING_FRAMES_MAX", 3)
+    socket = await site.join(await site.table(), await site.guest())
+    for kind in ["sit", *["ready"] * 4]:
+        await socket.intend(kind)
+    assert await socket.close_code() in (1008, 1006)
+
+
+async def test_players_hear_before_a_crowd_which_misses_nothing(site, monkeypatch):
+    table = await site.table()
+    crowd = [await site.join(table) for _ in range(3 * outbox.TRICKLE_SOCKETS)]
+    [ana] = await site.seat(table, "Ana")
+    for watcher in crowd:
+        await watcher.event("connected")
+    turns, write = [], wire.Wire.write
+
+    def noting_the_turn(self, messages):
+        write(self, messages)
+        if not turns or turns[-1][-1] == "over":
+            turns.append([])
+            asyncio.get_running_loop().call_soon(turns[-1].append, "over")
+        turns[-1].append(self)
+
+    monkeypatch.setattr(wire.Wire, "write", noting_the_turn)
+    await ana.do("ready")
+    for watcher in crowd:
+        await watcher.event("readied")
+        assert watcher.events == crowd[0].events
+
+    assert sum(len(turn) - 1 for turn in turns) == 1 + len(crowd)
+    assert max(len(turn) - 1 for turn in turns) <= 1 + outbox.TRICKLE_SOCKETS
+    assert turns[0][0]._transport.get_extra_info("peername") == ana.connection.local_address

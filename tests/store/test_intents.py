@@ -1,0 +1,94 @@
+"""How appends are gathered, on a clock that jumps, with the real script on a real server."""
+
+import asyncio
+import random
+
+import pytest
+import redis
+
+from nertz.rules.inputs import Disconnect, Release
+from nertz.store import intents, keys
+from nertz.store.connection import Connection
+from nertz.store.errors import BacklogError, StoreError
+from nertz.store.intents import Addressed, Intents
+from nertz.store.records import unpack
+from nertz.store.topology import Topology
+from tests.weather.virtual_time import VirtualLoop
+
+TABLE = "aaaaaaaa00"
+TRIP_S = 0.001
+
+
+class TimedNodes:
+    def __init__(self, raw):
+        self.raw = raw
+        self.sent = []
+        self.is_down = False
+
+    async def exchange(self, address, command):
+        is_down, at_s = self.is_down, asyncio.get_running_loop().time()
+        await asyncio.sleep(TRIP_S)
+        if is_down:
+            raise redis.ConnectionError("down")
+        reply = self.raw.execute_command(*command)
+        self.sent.append((at_s, len(command[5:]) // 2))
+        return [reply]
+
+    def stored(self):
+        entries = self.raw.xrange(keys.intents(0))
+        return [unpack(fields[b"record"], Addressed).input for _, fields in entries]
+
+
+@pytest.fixture
+def run(raw):
+    async def with_intents(play):
+        nodes = TimedNodes(raw)
+        way_in = Intents(Connection(nodes, Topology(("", 0))))
+        await way_in.append("aaaaaaaa01", Release("so that the server knows the script"))
+        nodes.sent.clear()
+        await play(way_in, nodes)
+        await way_in.close()
+
+    with asyncio.Runner(loop_factory=VirtualLoop) as runner:
+        yield lambda play: runner.run(with_intents(play))
+
+
+@pytest.mark.parametrize(("per_s", "longest_s", "batches_max"), [(20, 0, 200), (4000, 0.005, 15)])
+def test_batches_grow_with_load_and_nobody_waits_long(run, per_s, longest_s, batches_max):
+    async def play(way_in, nodes):
+        chance, came_s, told = random.Random(1), [], []
+        for number in range(200):
+            came_s.append(asyncio.get_running_loop().time())
+            way_in.submit(TABLE, Release(str(number)), told.append)
+            await asyncio.sleep(chance.uniform(0.5, 1.5) / per_s)
+        await asyncio.sleep(1)
+
+        left_s = [at_s for at_s, count in nodes.sent for _ in range(count)]
+        assert max(left - came for came, left in zip(came_s, left_s, strict=True)) <= longest_s
+        assert len(nodes.sent) <= batches_max
+        assert nodes.stored() == [Release(str(number)) for number in range(200)]
+        assert told == [None] * 200
+
+    run(play)
+
+
+@pytest.mark.parametrize("fault", [StoreError, BacklogError])
+def test_nothing_overtakes_an_append_that_failed_but_a_disconnect(run, monkeypatch, fault):
+    async def play(way_in, nodes):
+        told = []
+        with monkeypatch.context() as patch:
+            patch.setattr(nodes, "is_down", fault is StoreError)
+            patch.setattr(intents, "BACKLOG_MAX", 1)
+            nodes.raw.xadd(keys.intents(0), {"record": b""})
+            way_in.submit(TABLE, Release("first"), told.append)
+            await asyncio.sleep(TRIP_S / 2)
+        way_in.submit(TABLE, Release("second"), told.append)
+        way_in.submit(TABLE, Disconnect("g.1"), told.append)
+        await asyncio.sleep(TRIP_S)
+        nodes.raw.delete(keys.intents(0))
+        await asyncio.sleep(1)
+
+        assert [type(outcome) for outcome in told] == [fault, fault, type(None)]
+        assert nodes.stored() == [Disconnect("g.1")]
+
+    run(play)
