@@ -1,11 +1,11 @@
 """python -m bench.peers --tables 300 nertz colyseus-durable: the server's CPU for each move."""
 
 import argparse
-import signal
 import subprocess
 import sys
 from statistics import median
 
+from bench.peers.processes import exit_on_signals
 from bench.peers.run import Run, measure
 from bench.peers.targets import TARGETS
 
@@ -15,6 +15,8 @@ def summary(target: str, runs: list[Run]) -> str:
     costs, seen = [run.cpu_us_per_move for run in runs], [run.seen for run in runs]
     figures = [
         f"{target:<16} {median(costs):5.0f} µs/move ({min(costs):.0f}-{max(costs):.0f})",
+        f"server {median(run.server_us_per_move for run in runs):.0f}"
+        f" + store {median(run.store_us_per_move for run in runs):.0f}",
         f"p50 {median(one.p50_ms for one in seen):.1f} ms",
         f"p99 {median(one.p99_ms for one in seen):.1f} ms",
         f"{median(one.moves_per_s for one in seen):.0f} moves/s",
@@ -36,8 +38,7 @@ def main() -> None:
     asked = parser.parse_args()
     if min(asked.tables, asked.seconds, asked.rounds) < 1:
         parser.error("Give at least 1 table, 1 second and 1 round.")
-    for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
-        signal.signal(number, lambda number, _: sys.exit(128 + number))
+    exit_on_signals()
 
     runs: dict[str, list[Run]] = {target: [] for target in asked.targets}
     order = list(runs)

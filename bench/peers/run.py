@@ -6,7 +6,7 @@ import subprocess
 import tempfile
 import time
 from pathlib import Path
-from typing import NamedTuple, TypeVar
+from typing import TypeVar
 
 import httpx
 import msgspec
@@ -42,11 +42,17 @@ class Seen(Struct):
     driver_late_p99_ms: float
 
 
-class Run(NamedTuple):
+class Run(Struct):
     seen: Seen
     cpu_us_per_move: float
+    store_us_per_move: float
+    """The store's part of that."""
     rss_mb: float
     other_cores: float
+
+    @property
+    def server_us_per_move(self) -> float:
+        return self.cpu_us_per_move - self.store_us_per_move
 
     def warnings(self) -> list[str]:
         seen = self.seen
@@ -60,7 +66,7 @@ class Run(NamedTuple):
         return [text for text, is_earned in earned.items() if is_earned]
 
 
-def measure(target: str, tables: int, seconds: float) -> Run:
+def measure(target: str, tables: int, seconds: float, warm_up_s: float = WARM_UP_S) -> Run:
     """Raises RuntimeError if there is no figure to give."""
     with contextlib.ExitStack() as stack:
         scratch = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="peers-")))
@@ -69,30 +75,39 @@ def measure(target: str, tables: int, seconds: float) -> Run:
             stack.enter_context(Tree(command, scratch / f"{name}.log", env=env))
             for name, command, env in programs_of(target, port, scratch)
         ]
-        _wait_until_ready(port, servers)
+        wait_until_ready(port, servers)
 
-        load = [target.removesuffix("-durable"), f"127.0.0.1:{port}", tables, WARM_UP_S, seconds]
+        load = [target.removesuffix("-durable"), f"127.0.0.1:{port}", tables, warm_up_s, seconds]
         options = {"env": node_environment(), "stdout": subprocess.PIPE, "bufsize": 0}
         driver = Tree(["node", HERE / "driver.js", *load], scratch / "driver.log", **options)
         stack.enter_context(driver)
-        opens_at_s = _next_report(driver, Opening, SEATING_S_MAX, servers).opens_at_s
-        before = _cpu_at(opens_at_s, servers, driver)
-        after = _cpu_at(opens_at_s + seconds, servers, driver)
-        rss_bytes = sum(one.rss_bytes for tree in servers for one in tree.members() if one.alive)
-        seen = _next_report(driver, Seen, REPORT_S_MAX, servers)
-        if not seen.moves_per_s:
-            raise servers[-1].failure("answered nothing in the window.")
+        return watch(driver, servers, seconds)
 
-    elapsed_s, server_s, driver_s, machine_s = (b - a for a, b in zip(before, after, strict=True))
+
+def watch(driver: Tree, servers: list[Tree], seconds: float) -> Run:
+    """Accounts for the window that the driver is about to open."""
+    opens_at_s = next_report(driver, Opening, SEATING_S_MAX, servers).opens_at_s
+    before = _cpu_at(opens_at_s, servers, driver)
+    after = _cpu_at(opens_at_s + seconds, servers, driver)
+    rss_bytes = sum(server.rss_bytes() for server in servers)
+    seen = next_report(driver, Seen, REPORT_S_MAX, servers)
+    if not seen.moves_per_s:
+        raise servers[-1].failure("answered nothing in the window.")
+
+    elapsed_s, site_s, store_s, driver_s, machine_s = (
+        b - a for a, b in zip(before, after, strict=True)
+    )
+    moves = elapsed_s * seen.moves_per_s
     return Run(
         seen,
-        cpu_us_per_move=1e6 * server_s / elapsed_s / seen.moves_per_s,
+        cpu_us_per_move=1e6 * site_s / moves,
+        store_us_per_move=1e6 * store_s / moves,
         rss_mb=rss_bytes / 2**20,
-        other_cores=max(0, machine_s - server_s - driver_s) / elapsed_s,
+        other_cores=max(0, machine_s - site_s - driver_s) / elapsed_s,
     )
 
 
-def _wait_until_ready(port: int, servers: list[Tree]) -> None:
+def wait_until_ready(port: int, servers: list[Tree]) -> None:
     deadline_s = time.monotonic() + READY_S_MAX
     while time.monotonic() < deadline_s:
         for server in servers:
@@ -104,9 +119,7 @@ def _wait_until_ready(port: int, servers: list[Tree]) -> None:
     raise servers[-1].failure(f"was not ready in {READY_S_MAX} s.")
 
 
-def _next_report(
-    driver: Tree, shape: type[_Report], limit_s: float, servers: list[Tree]
-) -> _Report:
+def next_report(driver: Tree, shape: type[_Report], limit_s: float, servers: list[Tree]) -> _Report:
     assert driver.root.stdout
     spoke = select.select([driver.root.stdout], [], [], limit_s)[0]
     for server in servers:
@@ -119,8 +132,10 @@ def _next_report(
 
 
 def _cpu_at(moment_s: float, servers: list[Tree], driver: Tree) -> tuple[float, ...]:
-    """The clock, then the CPU seconds so far of the servers, the driver and the whole machine."""
+    """The clock, then the CPU seconds so far of the site, its store, the driver and the machine."""
     time.sleep(max(0, moment_s - time.monotonic()))
     clock_s, machine_s = time.monotonic(), machine_cpu_s()
-    server_s = sum(process.cpu_s for server in servers for process in server.members())
-    return clock_s, server_s, sum(process.cpu_s for process in driver.members()), machine_s
+    site = [process for server in servers for process in server.members()]
+    site_s = sum(process.cpu_s for process in site)
+    store_s = sum(process.cpu_s for process in site if process.is_store)
+    return clock_s, site_s, store_s, driver.cpu_s(), machine_s

@@ -45,12 +45,22 @@ def node_environment() -> dict[str, str]:
     return env | {"NODE_ENV": "production", "NODE_PATH": str(cache / "node_modules")}
 
 
+def nertz(name: str, *arguments: object) -> Program:
+    # A stray NERTZ_REDIS_URL would move the store out of the measured tree.
+    env = {key: value for key, value in os.environ.items() if not key.startswith("NERTZ_")}
+    return Program(name, [sys.executable, "-m", "nertz.cli", *arguments], env)
+
+
+def durable_store(socket: Path) -> Program:
+    command = [find_server(say=_say), "--port", 0, "--unixsocket", socket, "--dir", socket.parent]
+    command += ["--save", "", "--appendonly", "yes", "--appendfsync", "always"]
+    return Program("store", command, {})
+
+
 def programs_of(target: str, port: int, scratch: Path) -> list[Program]:
     if target == "nertz":
-        # A stray NERTZ_REDIS_URL would move the store out of the measured tree.
-        env = {key: value for key, value in os.environ.items() if not key.startswith("NERTZ_")}
         flags = ["--port", port, "--data", scratch / "data", "--trusted-clients", "127.0.0.0/8"]
-        return [Program(target, [sys.executable, "-m", "nertz.cli", "serve", *flags], env)]
+        return [nertz(target, "serve", *flags)]
     if target == "floor":
         subprocess.run(["cc", "-O2", "-o", scratch / "floor", HERE / "servers/floor.c"], check=True)
         return [Program(target, [scratch / "floor", port], {})]
@@ -58,9 +68,7 @@ def programs_of(target: str, port: int, scratch: Path) -> list[Program]:
     if target != "colyseus-durable":
         return [Program(target, node, node_environment())]
     socket = scratch / "valkey.sock"
-    store = [find_server(say=_say), "--port", 0, "--unixsocket", socket, "--dir", scratch]
-    store += ["--save", "", "--appendonly", "yes", "--appendfsync", "always"]
-    return [Program("store", store, {}), Program(target, [*node, socket], node_environment())]
+    return [durable_store(socket), Program(target, [*node, socket], node_environment())]
 
 
 def _say(news: str) -> None:

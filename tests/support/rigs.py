@@ -132,11 +132,11 @@ class ClusterRig(Rig):
         _cluster(heir, "FAILOVER")
         wait_for(lambda: heir.replication["role"] == "master", "a failover to end")
 
-    def migrate(self, key: str) -> None:
+    def migrate(self, key: str, target: Node | None = None) -> None:
         """Moves a key's slot to another primary, a few keys at a time."""
         slot, source = key_slot(key.encode()), self.primary_of(key)
         others = [node for node in self._primaries() if node is not source]
-        target = others[slot % len(others)]
+        target = target or others[slot % len(others)]
         source_id, target_id = _cluster(source, "MYID"), _cluster(target, "MYID")
         _cluster(target, "SETSLOT", slot, "IMPORTING", source_id)
         _cluster(source, "SETSLOT", slot, "MIGRATING", target_id)

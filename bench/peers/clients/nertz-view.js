@@ -38,8 +38,12 @@ exports.View = class View {
         break;
       }
       case "started":
+      case "resumed":
+        this.playing = true;
+        break;
+      case "paused":
       case "hand_ended":
-        this.playing = event.type === "started";
+        this.playing = false;
         break;
       case "moved":
         if (event.to.startsWith("centre")) this.centre[numberOf(event.to)] = event.card;
