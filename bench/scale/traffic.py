@@ -1,0 +1,127 @@
+"""What a Cluster's shards count of themselves, and of each process that logs in as its own user."""
+
+import contextlib
+import re
+import socket
+import threading
+import time
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from tests.support.node import Node, wait_for
+
+COMMANDS, SENT, RECEIVED, MESSAGES = "commands", "bytes sent", "bytes received", "messages"
+BUS = "bus bytes"
+SCRIPT = "lua"
+OBSERVER = "default"
+
+Counts = dict[str, Counter[str]]
+"""By the name of a process or a shard."""
+
+_LINE = re.compile(r'\+(\S+) \[\d+ (\S+)\] "([^"]*)" ?(.*)')
+_WORD = re.compile(r'"((?:[^"\\]|\\.)*)"')
+
+
+class Command(NamedTuple):
+    at_s: float
+    shard: int
+    client: str
+    """An address, or SCRIPT."""
+    name: str
+    words: list[str]
+
+
+class Reading(NamedTuple):
+    at_s: float
+    counts: Counts
+    users: dict[tuple[int, str], str]
+    """By shard and address."""
+
+
+def shard_name(number: int) -> str:
+    return f"shard-{number}"
+
+
+def read(nodes: Sequence[Node]) -> Reading:
+    """The counters so far. Those of a connection go with it, so none may close between readings."""
+    reading = Reading(time.time(), defaultdict(Counter), {})
+    for number, node in enumerate(nodes):
+        shard = reading.counts[shard_name(number)]
+        for client in node.client.client_list():
+            if (user := client["user"]) != OBSERVER:
+                reading.users[number, client["addr"]] = user
+                into, out = int(client["tot-net-in"]), int(client["tot-net-out"])
+                reading.counts[user].update({SENT: into, RECEIVED: out})
+                shard.update({RECEIVED: into, SENT: out})
+        shard[COMMANDS] = sum(stat["calls"] for stat in node.client.info("commandstats").values())
+        bus = dict(re.findall(r"(\w+):(\d+)", node.client.execute_command("CLUSTER", "INFO")))
+        if "cluster_stats_bytes_sent" not in bus:
+            raise RuntimeError("This store does not count its bus's bytes: use Valkey 9.1.")
+        shard[BUS] = sum(int(bus[f"cluster_stats_bytes_{way}"]) for way in ("sent", "received"))
+    return reading
+
+
+def between(first: Reading, last: Reading, commands: Sequence[Command]) -> Counts:
+    """`commands` must go back to the processes' start, to tell who has subscribed to what."""
+    if closed := first.users.keys() - last.users.keys():
+        raise RuntimeError(f"{len(closed)} connections to the store closed, with their counts.")
+    counts = {name: counted - first.counts[name] for name, counted in last.counts.items()}
+    listeners: dict[str, set[tuple[int, str]]] = defaultdict(set)
+    for command in commands:
+        sender = (command.shard, command.client)
+        is_counted = first.at_s <= command.at_s < last.at_s
+        if is_counted and sender in last.users:
+            counts[last.users[sender]][COMMANDS] += 1
+        if command.name in ("SSUBSCRIBE", "SUBSCRIBE"):
+            for channel in command.words:
+                listeners[channel].add(sender)
+        elif command.name in ("SUNSUBSCRIBE", "UNSUBSCRIBE"):
+            for channel in command.words:
+                listeners[channel].discard(sender)
+        elif command.name in ("SPUBLISH", "PUBLISH") and is_counted:
+            for listener in listeners[command.words[0]] & last.users.keys():
+                counts[last.users[listener]][MESSAGES] += 1
+                counts[shard_name(listener[0])][MESSAGES] += 1
+    return counts
+
+
+class Monitor:
+    """Every command that the shards run, from now until it is closed."""
+
+    def __init__(self, nodes: Sequence[Node]) -> None:
+        self._nodes = nodes
+        self._lines: list[list[bytes]] = [[] for _ in nodes]
+        self._sockets = [socket.create_connection(("127.0.0.1", node.port)) for node in nodes]
+        for line, lines in zip(self._sockets, self._lines, strict=True):
+            line.sendall(b"MONITOR\r\n")
+            threading.Thread(target=_listen, args=(line, lines), daemon=True).start()
+        wait_for(lambda: all(self._lines), "MONITOR to start")
+
+    def commands(self) -> list[Command]:
+        """All so far, in order of time."""
+        mark = f"mark-{time.time()}"
+        for node in self._nodes:
+            node.client.echo(mark)
+        wait_for(
+            lambda: all(any(mark.encode() in line for line in lines) for lines in self._lines),
+            "MONITOR to catch up",
+        )
+        return sorted(self._parsed(), key=lambda command: command.at_s)
+
+    def close(self) -> None:
+        for line in self._sockets:
+            line.close()
+
+    def _parsed(self) -> Iterator[Command]:
+        for shard, lines in enumerate(self._lines):
+            for line in list(lines):
+                if found := _LINE.match(line.decode()):
+                    at_s, client, name, rest = found.groups()
+                    yield Command(float(at_s), shard, client, name.upper(), _WORD.findall(rest))
+
+
+def _listen(line: socket.socket, lines: list[bytes]) -> None:
+    with contextlib.suppress(OSError), line.makefile("rb") as incoming:
+        for text in incoming:
+            lines.append(text)
