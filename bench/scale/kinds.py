@@ -10,7 +10,7 @@ IN_PLAY, LEFT_PRIVATE, LEFT_PUBLIC = "in play", "left private", "left public"
 DEADLINES, OTHER = "deadlines", "other keys"
 
 RECORDS = (PLAYERS, RESULTS, REPLAYS)
-"""What a site is there to keep. Results include the matches' summaries and the read models."""
+"""What a site is there to keep. Results include the read models."""
 
 LEFT = (LEFT_PRIVATE, LEFT_PUBLIC, DEADLINES)
 """What is kept of tables that everyone has left, until their time is up."""
@@ -19,8 +19,8 @@ KINDS = (*RECORDS, *LEFT, IN_PLAY, OTHER)
 
 _PATTERNS = {
     PLAYERS: re.compile(r"nertz:(player|seats):"),
-    RESULTS: re.compile(r"nertz:(match:|\{site\}:(results|result-ids|live:|next:))"),
-    REPLAYS: re.compile(r"nertz:replay:"),
+    RESULTS: re.compile(r"nertz:\{site\}:(results|result-ids|live:|next:)"),
+    REPLAYS: re.compile(r"nertz:(replay|match):"),
     DEADLINES: re.compile(r"nertz:\{\d+\}:deadlines"),
 }
 

@@ -7,11 +7,10 @@ from typing import NamedTuple
 
 import httpx
 
-from bench.peers.run import Opening, Seen
 from bench.scale import traffic
 from bench.scale.crowd import SEATS, Plan, Players
 from bench.scale.site import Site
-from bench.scale.traffic import Command, Counts, Monitor, shard_name
+from bench.scale.traffic import Command, Monitor, Window, shard_name
 from nertz.store import keys
 from nertz.store.ids import partition_of
 from tests.support.rigs import ClusterRig
@@ -21,56 +20,79 @@ NODE_TIMEOUT_MS = 15_000
 """The store's own default. The tests' rig has a tenth of it, and so ten times the gossip."""
 
 QUIET_S = 0.5
+IDLE_S = 5
+RUSH_GAP_MS = 60
+RUSHES_MAX = 20
 
 
 class Counted(NamedTuple):
-    counts: Counts
+    idle: Window
+    """With everyone seated, and nobody moving."""
+    play: Window
     moves: Counter[str]
-    """Each gateway's, sequencer's and shard's share."""
-    commands: list[Command]
-    all_moves: int
+    """Each gateway's, sequencer's and shard's share of that play."""
+    rush: Window
+    """Fast play afterwards, since the other is too short for matches to end."""
     matches: int
-    seconds: float
 
 
 def count_run(size: int, tables: int, seconds: float, gap_ms: float, is_spread: bool) -> Counted:
     with Site() as site:
         rig = site.enter_context(ClusterRig(site.folder, shards=size, replicas=0))
-        _arrange(rig)
+        shards = _arrange(rig)
         monitor = site.enter_context(contextlib.closing(Monitor(rig.nodes)))
         gateways = _start_roles(site, rig)
         plans = _plans(list(gateways), _open_tables(next(iter(gateways)), size, tables), is_spread)
         players = Players(site, plans)
 
+        traffic.read(rig.nodes)  # The first asks more of the shards than the others do.
         time.sleep(QUIET_S)
-        first = traffic.read(rig.nodes)
-        players.start(0, seconds, gap_ms)
-        players.hear(Opening)
-        seen = players.hear(Seen)
-        last = traffic.read(rig.nodes)
+        seated = traffic.read(rig.nodes)
+        time.sleep(IDLE_S)
+        idled = traffic.read(rig.nodes)
+        seen = players.play(0, seconds, gap_ms).seen
+        played = traffic.read(rig.nodes)
         if seen.answered < 1 or seen.dropped_sockets:
             raise RuntimeError("The site did not keep up: lower --tables, or raise --gap-ms.")
-        commands, moves, matches = monitor.commands(), players.moves(), players.ask("matches", int)
+        moves = players.moves()
+        matches = 0 if is_spread else _rush(players)
+        rushed, commands = traffic.read(rig.nodes), monitor.commands()
 
-    in_window = [command for command in commands if first.at_s <= command.at_s < last.at_s]
-    sequencers = _sequencers(size, in_window, last.users)
+    play = traffic.between(idled, played, commands)
+    sequencers = _sequencers(size, play.commands, played.users)
     shares: Counter[str] = Counter()
     for move in moves:
         table, seat = divmod(move.player, SEATS)
         partition = partition_of(players.tables[table])
         gateway = gateways[plans[table].gateways[seat]]
-        shares.update([gateway, sequencers[partition], shard_name(partition)])
-    counts = traffic.between(first, last, commands)
-    return Counted(counts, shares, in_window, len(moves), matches, last.at_s - first.at_s)
+        shares.update([gateway, sequencers[partition], shards[partition]])
+    idle, rush = traffic.between(seated, idled, commands), traffic.between(played, rushed, commands)
+    return Counted(idle, play, shares, rush, matches)
 
 
-def _arrange(rig: ClusterRig) -> None:
-    """Gives partition n to shard n."""
-    for partition, node in enumerate(rig.nodes):
+def _rush(players: Players) -> int:
+    """Plays until a match has ended for every two tables. Returns how many did."""
+    before = players.ask("matches", int)
+    for _ in range(RUSHES_MAX):
+        players.play(0, 1, RUSH_GAP_MS)
+        if 2 * (matches := players.ask("matches", int) - before) >= len(players.tables):
+            break
+    time.sleep(QUIET_S)
+    return matches
+
+
+def _arrange(rig: ClusterRig) -> list[str]:
+    """Gives each shard one partition. Returns each partition's shard."""
+    for node in rig.nodes:
         node.client.config_set("cluster-node-timeout", NODE_TIMEOUT_MS)
-        if rig.primary_of(keys.intents(partition)) is not node:
-            rig.migrate(keys.intents(partition), node)
+    streams = [keys.intents(partition) for partition in range(len(rig.nodes))]
+    homes = [rig.primary_of(stream) for stream in streams]
+    for partition, stream in enumerate(streams):
+        if homes[partition] in homes[:partition]:
+            homes[partition] = next(node for node in rig.nodes if node not in homes)
+            rig.migrate(stream, homes[partition])
             rig.until_healthy()
+    return [shard_name(rig.nodes.index(home)) for home in homes]
 
 
 def _start_roles(site: Site, rig: ClusterRig) -> dict[str, str]:

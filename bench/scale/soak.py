@@ -25,8 +25,9 @@ READINGS_MIN = 3
 KB = 1000
 
 RSS, USED = "Python RSS", "used_memory"
-LESS_RECORDS, LESS_LEFT = "less records", "less left too"
-COLUMNS = (RSS, USED, *kinds.KINDS, LESS_RECORDS, LESS_LEFT)
+LESS_RECORDS, LESS_LEFT, REST = "less records", "less left too", "the rest"
+COLUMNS = (RSS, USED, *kinds.KINDS, LESS_RECORDS, LESS_LEFT, REST)
+BOUNDED = (RSS, LESS_RECORDS, LESS_LEFT, REST)
 WIDTH = max(map(len, COLUMNS)) + 1
 
 
@@ -57,7 +58,8 @@ def run(tables: int, minutes: float, every_s: float, gap_ms: float) -> None:
         crowd.do("start", address=address, tables=tables, gap_ms=gap_ms)
         began_s = time.monotonic()
 
-        print("In KB. Records are players, results with the read models, and replays.")
+        print("In KB. The last three sizes take from used_memory, in turn: the records (players,")
+        print("results with the read models, replays); tables that were left; tables in play.")
         print("minute" + "".join(name.rjust(WIDTH) for name in (*COLUMNS, "matches")))
         for number in range(1, count + 1):
             time.sleep(max(0, began_s + number * every_s - time.monotonic()))
@@ -75,12 +77,14 @@ def _read(site: Site, store: Any, progress: Progress) -> dict[str, int]:
     used = store.info("memory")["used_memory"]
     by_kind = kinds.bytes_by_kind(store, progress.fates)
     less_records = used - sum(by_kind[kind] for kind in kinds.RECORDS)
+    less_left = less_records - sum(by_kind[kind] for kind in kinds.LEFT)
     return {
         RSS: site.trees["serve"].rss_bytes(),
         USED: used,
         **{kind: by_kind[kind] for kind in kinds.KINDS},
         LESS_RECORDS: less_records,
-        LESS_LEFT: less_records - sum(by_kind[kind] for kind in kinds.LEFT),
+        LESS_LEFT: less_left,
+        REST: less_left - by_kind[kinds.IN_PLAY],
     }
 
 
@@ -90,7 +94,7 @@ def _print_slopes(readings: dict[float, dict[str, int]]) -> None:
         sizes = [reading[name] for reading in readings.values()]
         slope, mean = linear_regression(minutes, sizes).slope, fmean(sizes)
         rise = 100 * slope * (minutes[-1] - minutes[0]) / mean if mean else 0
-        shown = FLAT.beside(rise) if name in (RSS, LESS_RECORDS, LESS_LEFT) else f"{rise:.2f}%"
+        shown = FLAT.beside(rise) if name in BOUNDED else f"{rise:.2f}%"
         rows.append([name, f"{mean / KB:,.0f}", f"{slope / KB:+,.1f}", shown])
     print(f"\nFrom minute {minutes[0]:.1f} to {minutes[-1]:.1f}:\n")
     print(markdown(["memory", "mean KB", "KB a minute", "rise in that time"], rows))

@@ -1,6 +1,7 @@
 """What a Cluster's shards count of themselves, and of each process that logs in as its own user."""
 
 import contextlib
+import functools
 import re
 import socket
 import threading
@@ -13,6 +14,8 @@ from tests.support.node import Node, wait_for
 
 COMMANDS, SENT, RECEIVED, MESSAGES = "commands", "bytes sent", "bytes received", "messages"
 BUS = "bus bytes"
+MAPS = "bytes of slot maps"
+"""The part of a shard's bytes sent that answers CLUSTER SLOTS."""
 SCRIPT = "lua"
 OBSERVER = "default"
 
@@ -39,6 +42,15 @@ class Reading(NamedTuple):
     """By shard and address."""
 
 
+class Window(NamedTuple):
+    seconds: float
+    counts: Counts
+    commands: list[Command]
+
+    def rate(self, who: str, measure: str) -> float:
+        return self.counts[who][measure] / self.seconds
+
+
 def shard_name(number: int) -> str:
     return f"shard-{number}"
 
@@ -54,7 +66,9 @@ def read(nodes: Sequence[Node]) -> Reading:
                 into, out = int(client["tot-net-in"]), int(client["tot-net-out"])
                 reading.counts[user].update({SENT: into, RECEIVED: out})
                 shard.update({RECEIVED: into, SENT: out})
-        shard[COMMANDS] = sum(stat["calls"] for stat in node.client.info("commandstats").values())
+        stats = node.client.info("commandstats")
+        shard[COMMANDS] = sum(stat["calls"] for stat in stats.values())
+        shard[MAPS] = stats["cmdstat_cluster|slots"]["calls"] * _map_bytes(node)
         bus = dict(re.findall(r"(\w+):(\d+)", node.client.execute_command("CLUSTER", "INFO")))
         if "cluster_stats_bytes_sent" not in bus:
             raise RuntimeError("This store does not count its bus's bytes: use Valkey 9.1.")
@@ -62,7 +76,14 @@ def read(nodes: Sequence[Node]) -> Reading:
     return reading
 
 
-def between(first: Reading, last: Reading, commands: Sequence[Command]) -> Counts:
+@functools.cache
+def _map_bytes(node: Node) -> int:
+    with socket.create_connection(("127.0.0.1", node.port)) as line, line.makefile("rb") as answers:
+        line.sendall(b"CLUSTER SLOTS\r\nQUIT\r\n")
+        return len(answers.read().removesuffix(b"+OK\r\n"))
+
+
+def between(first: Reading, last: Reading, commands: Sequence[Command]) -> Window:
     """`commands` must go back to the processes' start, to tell who has subscribed to what."""
     if closed := first.users.keys() - last.users.keys():
         raise RuntimeError(f"{len(closed)} connections to the store closed, with their counts.")
@@ -83,7 +104,8 @@ def between(first: Reading, last: Reading, commands: Sequence[Command]) -> Count
             for listener in listeners[command.words[0]] & last.users.keys():
                 counts[last.users[listener]][MESSAGES] += 1
                 counts[shard_name(listener[0])][MESSAGES] += 1
-    return counts
+    within = [command for command in commands if first.at_s <= command.at_s < last.at_s]
+    return Window(last.at_s - first.at_s, counts, within)
 
 
 class Monitor:
