@@ -21,7 +21,7 @@ NODE_TIMEOUT_MS = 15_000
 
 QUIET_S = 0.5
 IDLE_S = 5
-RUSH_GAP_MS = 60
+RUSH_GAP_MS = 80
 RUSHES_MAX = 20
 
 
@@ -31,6 +31,8 @@ class Counted(NamedTuple):
     play: Window
     moves: Counter[str]
     """Each gateway's, sequencer's and shard's share of that play."""
+    early_matches: int
+    """That ended in that play. Each has the projector read a whole log, which swamps the bytes."""
     rush: Window
     """Fast play afterwards, since the other is too short for matches to end."""
     matches: int
@@ -54,7 +56,7 @@ def count_run(size: int, tables: int, seconds: float, gap_ms: float, is_spread: 
         played = traffic.read(rig.nodes)
         if seen.answered < 1 or seen.dropped_sockets:
             raise RuntimeError("The site did not keep up: lower --tables, or raise --gap-ms.")
-        moves = players.moves()
+        moves, early_matches = players.moves(), players.ask("matches", int)
         matches = 0 if is_spread else _rush(players)
         rushed, commands = traffic.read(rig.nodes), monitor.commands()
 
@@ -67,15 +69,15 @@ def count_run(size: int, tables: int, seconds: float, gap_ms: float, is_spread: 
         gateway = gateways[plans[table].gateways[seat]]
         shares.update([gateway, sequencers[partition], shards[partition]])
     idle, rush = traffic.between(seated, idled, commands), traffic.between(played, rushed, commands)
-    return Counted(idle, play, shares, rush, matches)
+    return Counted(idle, play, shares, early_matches, rush, matches)
 
 
 def _rush(players: Players) -> int:
-    """Plays until a match has ended for every two tables. Returns how many did."""
+    """Plays until a match has ended for every four tables. Returns how many did."""
     before = players.ask("matches", int)
     for _ in range(RUSHES_MAX):
         players.play(0, 1, RUSH_GAP_MS)
-        if 2 * (matches := players.ask("matches", int) - before) >= len(players.tables):
+        if 4 * (matches := players.ask("matches", int) - before) >= len(players.tables):
             break
     time.sleep(QUIET_S)
     return matches

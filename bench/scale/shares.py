@@ -28,9 +28,9 @@ _HEARTBEAT_KEY = re.compile(r"nertz:(members:|nudges:|partitions$)")
 def add_flags(parser: ArgumentParser) -> None:
     about = "how many of each, in each run (default: 1 2 4)"
     parser.add_argument("--sizes", type=count, nargs="+", default=[1, 2, 4], help=about)
-    add_count(parser, "--tables", 4, "for each gateway, sequencer and shard")
-    add_length(parser, "--seconds", 12, "of each run")
-    add_length(parser, "--gap-ms", 250, "between a seat's intents, on average")
+    add_count(parser, "--tables", 6, "for each gateway, sequencer and shard")
+    add_length(parser, "--seconds", 10, "of each run")
+    add_length(parser, "--gap-ms", 400, "between a seat's intents, on average")
 
 
 def run(sizes: list[int], tables: int, seconds: float, gap_ms: float) -> None:
@@ -78,6 +78,9 @@ def _print_per_move(runs: dict[int, Counted]) -> None:
         for size, counted in runs.items()
     ]
     print(f"\n{markdown(['role', 'of each', *MEASURES], rows)}\n")
+    for size, counted in runs.items():
+        if counted.early_matches:
+            print(f"[MATCHES ENDED IN THE COUNT at {size} of each: lower --seconds]")
 
 
 def _print_growth(role: str, runs: dict[int, Counted]) -> None:
@@ -107,7 +110,7 @@ def _print_by_the_clock(runs: dict[int, Counted]) -> None:
 def _print_undivided(runs: dict[int, Counted]) -> None:
     kinds = (HEARTBEATS, TOPOLOGY, PINGS, SITE)
     rows = []
-    for size, (idle, play, _, rush, matches) in runs.items():
+    for size, (idle, play, _, _, rush, matches) in runs.items():
         rates = [_most_at_a_shard(kind, idle) / idle.seconds for kind in kinds]
         for_matches = _most_at_a_shard(SITE, rush) - rates[-1] * rush.seconds
         bus = max(play.rate(who, BUS) for who in play.counts)
