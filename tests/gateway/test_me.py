@@ -6,7 +6,7 @@ from nertz.replay.reading import read_replay
 from nertz.replay.verify import verify
 from nertz.rules.inputs import Sent
 from nertz.store import players
-from nertz.store.intents import Intents
+from nertz.store.intents import Entrance
 from tests.support.decks import stacked
 from tests.support.site import bearer, deal
 from tests.support.waiting import eventually
@@ -172,14 +172,14 @@ async def test_deletion_takes_a_name_out_of_tables_replays_and_rivals_histories(
 
 async def test_a_deletion_that_overtakes_a_sit_still_takes_the_seat_and_the_name(site, monkeypatch):
     table, ana = await site.table(), await site.guest("Ana")
-    socket, append = await site.join(table, ana), Intents.append
+    socket, append = await site.join(table, ana), Entrance.append
 
     async def deleted_first(self, table, arrival):
         if isinstance(arrival, Sent):
             await ask(site, ana, "DELETE", "/api/me")
         await append(self, table, arrival)
 
-    monkeypatch.setattr(Intents, "append", deleted_first)
+    monkeypatch.setattr(Entrance, "append", deleted_first)
     watcher = await site.join(table)
     await socket.intend("sit")
 

@@ -11,7 +11,7 @@ from nertz.rules import hand
 from nertz.store import keys
 from nertz.store.errors import StoreError
 from nertz.store.ids import partition_of
-from nertz.store.intents import Intents
+from nertz.store.intents import Entrance, Intents
 from nertz.store.opening import open_store
 from tests.support.rigs import Rig
 from tests.support.site import running_site
@@ -173,10 +173,10 @@ async def test_no_intent_overtakes_one_that_a_replaced_primary_took_with_it(site
         lost.append(arrival)
 
     with monkeypatch.context() as patch:
-        patch.setattr(Intents, "submit", to_the_old_primary)
+        patch.setattr(Entrance, "submit", to_the_old_primary)
         await ana.intend("flip")
         await eventually(lambda: lost)
-    monkeypatch.setattr(Intents, "server_for", lambda self, table: ("the new primary", 1))
+    monkeypatch.setattr(Entrance, "server", lambda self: ("the new primary", 1))
     await ana.intend("flip")
 
     assert await ana.close_code() == 1012

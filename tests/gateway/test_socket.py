@@ -4,7 +4,7 @@ import msgpack
 import pytest
 
 from nertz.gateway import limits
-from nertz.gateway.socket import outbox, session
+from nertz.gateway.socket import outbox, session, wire
 from nertz.store import keys
 from tests.support.decks import stacked
 from tests.support.site import running_site
@@ -226,9 +226,23 @@ async def test_frames_past_the_rate_are_turned_away(store_url, monkeypatch):
 async def test_a_socket_that_falls_behind_gets_a_view(site, monkeypatch):
     table = await site.table()
     [ana] = await site.seat(table, "Ana")
-    monkeypatch.setattr(outbox, "FRAMES_MAX", 0)
-    await ana.intend("ready")
-    assert (await ana.frame("view"))["view"]["seats"][0]["ready"]
+    wires, write = [], wire.Wire.write
+    monkeypatch.setattr(wire.Wire, "write", lambda *both: (wires.append(both[0]), write(*both)))
+    monkeypatch.setattr(outbox, "FRAMES_MAX", 2)
+    await ana.send(type="ping")
+    await ana.frame("pong")
+    told = len(ana.events)
+
+    wires[0].pause_writing()
+    [bo] = await site.seat(table, "Bo")
+    await bo.do("ready")
+    last = await bo.do("react", reaction="wow")
+    await site.join(table)
+    wires[0].resume_writing()
+
+    frame = await ana.frame("view")
+    assert (len(ana.events), frame["seq"]) == (told, last["seq"])
+    assert frame["view"]["seats"][1]["ready"]
 
 
 async def test_the_sockets_of_a_gateway_that_was_taken_for_dead_reconnect(site, raw):

@@ -7,7 +7,7 @@ from collections import Counter
 import msgspec
 import pytest
 
-from nertz.rules import events
+from nertz.rules import events, timers
 from nertz.rules.cards import RANKS, new_deck
 from nertz.rules.fold import fold
 from nertz.rules.intents import Move
@@ -80,6 +80,22 @@ def test_replay_equals_live(seed):
 
     assert replayed == resumed == game.table
     assert watcher == game.view
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_flips_and_moves_change_no_timer_but_those_of_play(seed):
+    """The sequencer looks at no other after them."""
+    chance = random.Random(seed)
+    game = random_game(chance)
+
+    def others():
+        return set(timers.due(game.table)) - set(timers.of_play(game.table))
+
+    for _ in range(300):
+        before, judged = others(), len(game.log)
+        happened = random_step(game, chance)
+        if len(game.log) == judged + 1 and not events.besides_play(happened):
+            assert others() == before
 
 
 def test_a_hand_always_ends_and_never_needs_the_limit_on_events():

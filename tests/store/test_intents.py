@@ -39,6 +39,10 @@ class TimedNodes:
         return [unpack(fields[b"record"], Addressed).input for _, fields in entries]
 
 
+def submit(way_in, arrival, told):
+    way_in.entrance(TABLE).submit(TABLE, arrival, told.append, lambda: told.append(None))
+
+
 @pytest.fixture
 def run(raw):
     async def with_intents(play):
@@ -59,7 +63,7 @@ def test_batches_grow_with_load_and_nobody_waits_long(run, per_s, longest_s, bat
         chance, came_s, told = random.Random(1), [], []
         for number in range(200):
             came_s.append(asyncio.get_running_loop().time())
-            way_in.submit(TABLE, Release(str(number)), told.append)
+            submit(way_in, Release(str(number)), told)
             await asyncio.sleep(chance.uniform(0.5, 1.5) / per_s)
         await asyncio.sleep(1)
 
@@ -80,10 +84,10 @@ def test_nothing_overtakes_an_append_that_failed_but_a_disconnect(run, monkeypat
             patch.setattr(nodes, "is_down", fault is StoreError)
             patch.setattr(intents, "BACKLOG_MAX", 1)
             nodes.raw.xadd(keys.intents(0), {"record": b""})
-            way_in.submit(TABLE, Release("first"), told.append)
+            submit(way_in, Release("first"), told)
             await asyncio.sleep(TRIP_S / 2)
-        way_in.submit(TABLE, Release("second"), told.append)
-        way_in.submit(TABLE, Disconnect("g.1"), told.append)
+        submit(way_in, Release("second"), told)
+        submit(way_in, Disconnect("g.1"), told)
         await asyncio.sleep(TRIP_S)
         nodes.raw.delete(keys.intents(0))
         await asyncio.sleep(1)

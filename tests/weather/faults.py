@@ -10,6 +10,7 @@ from collections import Counter
 import redis
 from websockets.exceptions import ConnectionClosed
 from websockets.frames import Close as CloseFrame
+from websockets.protocol import CLIENT, Protocol
 
 from nertz.gateway.socket.line import HangUpError, Line
 from nertz.gateway.socket.session import Session
@@ -192,9 +193,11 @@ class _ServerEnd(_End):
     gone = HangUpError()
     is_clogged = False
 
-    def write(self, messages):
-        for data in messages:
-            self.put(data)
+    def write(self, frames):
+        reader = Protocol(CLIENT, max_size=None)
+        reader.receive_data(frames)
+        for frame in reader.events_received():
+            self.put(frame.data.decode())
 
     async def feed(self, line):
         try:

@@ -111,7 +111,8 @@ class Limits:
     def bucket(self, rate: Rate, who: str) -> Bucket:
         # Taken out and put back, so that the first is always the longest unused.
         key = (rate, who)
-        bucket = self._buckets[key] = self._buckets.pop(key, None) or Bucket(rate, self.clock)
+        known = self._buckets.pop(key, None)
+        bucket = self._buckets[key] = known or Bucket(rate, self.clock)
         if len(self._buckets) > BUCKETS_MAX:
             del self._buckets[next(iter(self._buckets))]
         return bucket

@@ -42,11 +42,11 @@ class Projector:
         await self._store.archive.publish_keep_days(self._keep_days)
 
     async def step(self, block_ms: int = 0) -> None:
-        for at_ms, record in await self._milestones.read(block_ms):
+        for arrival in await self._milestones.read(block_ms):
             try:
-                marked = unpack(record, Marked).what
+                marked = unpack(arrival.record, Marked).what
                 if isinstance(marked, SetAside):
-                    await self._store.lobby.put(marked.table, Age(at_ms + 1, 0), None)
+                    await self._store.lobby.put(marked.table, Age(arrival.at_ms + 1, 0), None)
                 elif await self._stands(marked):
                     await self._project(marked)
             except (StoreError, FormatError):

@@ -29,7 +29,7 @@ _LOBBY_NEWS = (
 
 class HeldTable:
     def __init__(self, loaded: Loaded, partition: Partition, chance: random.Random) -> None:
-        self.table, self._position = loaded.table, loaded.position
+        self.table, self._tag = loaded.table, loaded.position.tag
         self._partition = partition
         self._chance = chance
         self.timers = timers.due(self.table)
@@ -50,22 +50,23 @@ class HeldTable:
 
     def judge(self, cause: Cause, at_ms: int) -> bool:
         """Returns whether its timers may have changed, which most plays leave as they are."""
-        happened, decks = judge(self.table, cause, at_ms, self._chance.shuffle, new_replay_id)
+        table = self.table
+        of_play = timers.of_play(table)
+        happened, decks = judge(table, cause, at_ms, self._chance.shuffle, new_replay_id)
         if not happened:
             return False
-        view, ledger = self.table.view, self.table.ledger
-        entry = Entry(self._position.tag, self._chance.getrandbits(48), happened)
-        self._position = entry.position
+        entry = Entry(self._tag, self._chance.getrandbits(48), happened)
+        self._tag = entry.tag
         news = events.besides_play(happened)
-        is_checkpoint = _is_checkpoint(self.table, entry)
-        self._partition.append(view.table, entry, decks, self.table if is_checkpoint else None)
-        if is_checkpoint or (view.public and any(isinstance(e, _LOBBY_NEWS) for e in news)):
-            self._partition.mark(Milestone(entry, view, ledger, is_checkpoint))
-
-        due = timers.due(self.table)
-        if due == self.timers and not news and self._stored_needs:
+        is_checkpoint = bool(news) and _is_checkpoint(table, entry)
+        self._partition.append(table.view.table, entry, decks, table if is_checkpoint else None)
+        if not news and self._stored_needs and of_play == timers.of_play(table):
             return False
-        self.timers = due
+
+        view = table.view
+        if is_checkpoint or (view.public and any(isinstance(e, _LOBBY_NEWS) for e in news)):
+            self._partition.mark(Milestone(entry, view, table.ledger, is_checkpoint))
+        self.timers = timers.due(table)
         self.needs = self._needs()
         self._partition.change_needs(view.table, self._stored_needs, self.needs)
         self._stored_needs = self.needs

@@ -201,4 +201,6 @@ PLAYS = (Flipped, Moved)
 
 
 def besides_play(events: list[Event]) -> list[Event]:
+    if len(events) == 1 and isinstance(events[0], PLAYS):
+        return []
     return [event for event in events if not isinstance(event, PLAYS)]

@@ -94,8 +94,9 @@ def _shift(view: View, event: events.Shifted) -> None:
 
 def _unstick(view: View, stalls: int) -> None:
     view.stalls = stalls
-    for seat in view.taken().values():
-        seat.stuck = False
+    for seat in view.seats:
+        if seat:
+            seat.stuck = False
 
 
 def _deal(view: View, event: events.Dealt) -> None:

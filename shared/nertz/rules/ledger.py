@@ -99,6 +99,9 @@ def note(ledger: Ledger, view: View, event: events.Event) -> None:
         ledger.seats[event.seat].last_seq = event.seq
     if event.by is not None and event.id is not None:
         _note_intent(ledger, view, event.by, event.id)
+        seat = event.seat if isinstance(event, events.PLAYS) else view.seat_of(event.by)
+        if seat is not None:
+            ledger.seats[seat].active_seq = event.seq
     _note_play(ledger, view, event)
     if isinstance(event, events.PLAYS):
         return
@@ -112,11 +115,9 @@ def note(ledger: Ledger, view: View, event: events.Event) -> None:
 
 def _note_intent(ledger: Ledger, view: View, player: str, intent_id: int) -> None:
     ledger.used_ms = ledger.at_ms
-    if (seat := view.seat_of(player)) is not None:
-        ledger.seats[seat].active_seq = ledger.seq
-
     # Taken out and put back, so that the dictionary stays in order of last visit.
-    visitor = ledger.visitors[player] = ledger.visitors.pop(player, None) or Visitor()
+    known = ledger.visitors.pop(player, None)
+    visitor = ledger.visitors[player] = known or Visitor()
     visitor.last_id = intent_id
     if len(ledger.visitors) > VISITORS_MAX:
         seated = {seat.player for seat in view.people().values()}

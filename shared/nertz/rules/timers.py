@@ -56,8 +56,19 @@ def due(table: Table) -> list[Timer]:
 
 
 def stopped(table: Table) -> list[Wait]:
-    """The timers that count only in play, and keep through a pause the time that they have left."""
-    return list(_waits_of_play(table)) if table.view.phase in ("paused", "countdown") else []
+    """Those of play, which keep through a pause the time that they have left."""
+    return of_play(table) if table.view.phase in ("paused", "countdown") else []
+
+
+def of_play(table: Table) -> list[Wait]:
+    """Those that count only in play. No other can be changed by a flip or a move."""
+    view, ledger = table.view, table.ledger
+    waits = [Wait("stall", view.rules.stall_s * SECOND_MS)] if ledger.stall_timer else []
+    if view.public:
+        for number, seat in enumerate(view.seats):
+            if seat and seat.is_present:
+                waits.append(Wait("idle", IDLE_MS, number, ledger.seats[number].active_seq))
+    return waits
 
 
 def expire(table: Table, timer: Timer) -> Iterator[Event]:
@@ -86,22 +97,13 @@ def _waits(table: Table) -> Iterator[Wait]:
     if view.phase == "countdown":
         yield countdown(rules)
     if view.phase == "playing":
-        yield from _waits_of_play(table)
+        yield from of_play(table)
     for number, seat in enumerate(view.seats):
         if seat and not seat.connected and seat.is_present:
             yield Wait("away", rules.away_s * SECOND_MS, number)
     yield from _waits_for_the_unready(view)
     if seating.bots_wanted(view):
         yield Wait("bots", QUICK_BOTS_MS if view.quick else BOTS_MS)
-
-
-def _waits_of_play(table: Table) -> Iterator[Wait]:
-    view, ledger = table.view, table.ledger
-    if ledger.stall_timer:
-        yield Wait("stall", view.rules.stall_s * SECOND_MS)
-    for number, seat in enumerate(view.seats if view.public else ()):
-        if seat and seat.is_present:
-            yield Wait("idle", IDLE_MS, number, ledger.seats[number].active_seq)
 
 
 def _waits_for_the_unready(view: View) -> list[Wait]:

@@ -10,7 +10,7 @@ from redis.exceptions import AskError, MovedError, NoScriptError, TryAgainError
 
 from nertz.store.errors import StoreError, as_store_error
 from nertz.store.link import Link, Word
-from nertz.store.nodes import Nodes, as_dict
+from nertz.store.nodes import Nodes
 from nertz.store.topology import Topology
 from nertz.store.url import Address
 
@@ -56,16 +56,14 @@ class Connection:
 
     async def read_stream(
         self, key: str, after: str, count: int, block_ms: int
-    ) -> list[tuple[str, dict[bytes, bytes]]]:
-        """The next entries. It waits up to `block_ms` for one, or not at all for 0."""
+    ) -> list[tuple[bytes, list[bytes]]]:
+        """The next ids and fields. It waits up to `block_ms` for one, or not at all for 0."""
         block = ("BLOCK", block_ms) if block_ms else ()
         async with as_store_error(CALL_S_MAX + block_ms / 1000):
             streams = await self._send(
                 key, ("XREAD", "COUNT", count, *block, "STREAMS", key, after)
             )
-        return (
-            [(name.decode(), as_dict(fields)) for name, fields in streams[0][1]] if streams else []
-        )
+        return streams[0][1] if streams else []
 
     def address_of(self, key: str) -> Address:
         return self._topology.address_of(key)

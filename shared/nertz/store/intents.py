@@ -2,7 +2,6 @@
 
 import asyncio
 from collections.abc import Callable
-from typing import NamedTuple
 
 from msgspec import Struct
 
@@ -12,6 +11,7 @@ from nertz.store import keys
 from nertz.store.connection import Connection, Script
 from nertz.store.errors import BacklogError, StoreError
 from nertz.store.ids import partition_of
+from nertz.store.link import Word
 from nertz.store.records import pack
 from nertz.store.url import Address
 
@@ -22,65 +22,60 @@ GATHER_MAX = 1000
 
 _APPEND = Script("append")
 
-Told = Callable[[StoreError | None], None]
-
 
 class Addressed(Struct, array_like=True):
     table: str
     input: Input
 
 
-class _Waiting(NamedTuple):
+class _Waiting(Struct):
     record: bytes
     is_exempt: bool
-    tell: Told
+    on_failure: Callable[[StoreError], None]
+    on_success: Callable[[], None] | None
 
 
-class Intents:
-    def __init__(self, connection: Connection) -> None:
-        self._connection = connection
-        self._entrances: dict[int, _Entrance] = {}
-
-    def server_for(self, table: str) -> Address:
-        return self._connection.address_of(keys.intents(partition_of(table)))
-
-    def submit(self, table: str, arrival: Input, tell: Told) -> None:
-        """Appends in the order of calling. After a failure is told, nothing earlier is sent."""
-        partition = partition_of(table)
-        if partition not in self._entrances:
-            self._entrances[partition] = _Entrance(self._connection, partition)
-        # Never refused: there is one for each socket, and no client is left to send it again.
-        is_exempt = isinstance(arrival, Disconnect)
-        self._entrances[partition].add(_Waiting(pack(Addressed(table, arrival)), is_exempt, tell))
-
-    async def append(self, table: str, arrival: Input) -> None:
-        outcome: asyncio.Future[StoreError | None] = asyncio.get_running_loop().create_future()
-        self.submit(
-            table, arrival, lambda error: None if outcome.done() else outcome.set_result(error)
-        )
-        if error := await outcome:
-            raise type(error)(*error.args) from error.__cause__
-
-    async def close(self) -> None:
-        await cancel_all(entrance.task for entrance in self._entrances.values())
-
-
-class _Entrance:
+class Entrance:
     """One partition's appends, one batch at a time. Those that come singly do not wait."""
 
     def __init__(self, connection: Connection, partition: int) -> None:
         self._connection = connection
-        self._stream = [keys.intents(partition)]
+        self._stream = keys.intents(partition)
         self._waiting: list[_Waiting] = []
         self._has_work = asyncio.Event()
         self.task = asyncio.create_task(persist(self._run))
 
-    def add(self, waiting: _Waiting) -> None:
-        if len(self._waiting) >= BACKLOG_MAX and not waiting.is_exempt:
-            waiting.tell(_backlog())
-        else:
-            self._waiting.append(waiting)
+    def server(self) -> Address:
+        return self._connection.address_of(self._stream)
+
+    def submit(
+        self,
+        table: str,
+        arrival: Input,
+        on_failure: Callable[[StoreError], None],
+        on_success: Callable[[], None] | None = None,
+    ) -> None:
+        """Appends in the order of calling. If one fails, so do all that are waiting."""
+        # Never refused: there is one for each socket, and no client is left to send it again.
+        is_exempt = isinstance(arrival, Disconnect)
+        if len(self._waiting) >= BACKLOG_MAX and not is_exempt:
+            on_failure(_backlog())
+            return
+        if not self._waiting:
             self._has_work.set()
+        record = pack(Addressed(table, arrival))
+        self._waiting.append(_Waiting(record, is_exempt, on_failure, on_success))
+
+    async def append(self, table: str, arrival: Input) -> None:
+        outcome: asyncio.Future[StoreError | None] = asyncio.get_running_loop().create_future()
+
+        def settle(error: StoreError | None = None) -> None:
+            if not outcome.done():
+                outcome.set_result(error)
+
+        self.submit(table, arrival, settle, settle)
+        if error := await outcome:
+            raise type(error)(*error.args) from error.__cause__
 
     async def _run(self) -> None:
         loop, next_s = asyncio.get_running_loop(), 0.0
@@ -97,10 +92,12 @@ class _Entrance:
                 self._has_work.clear()
 
     async def _send(self, batch: list[_Waiting]) -> None:
-        words = [word for one in batch for word in (int(one.is_exempt), one.record)]
+        words: list[Word] = [BACKLOG_MAX]
+        for one in batch:
+            words += (b"1" if one.is_exempt else b"0", one.record)
         error: StoreError | None = None
         try:
-            if not await self._connection.run(_APPEND, self._stream, BACKLOG_MAX, *words):
+            if not await self._connection.run(_APPEND, [self._stream], *words):
                 error = _backlog()
         except StoreError as failure:
             error = failure
@@ -109,7 +106,28 @@ class _Entrance:
             batch += [one for one in self._waiting if not one.is_exempt]
             self._waiting = [one for one in self._waiting if one.is_exempt]
         for one in batch:
-            one.tell(None if one.is_exempt and isinstance(error, BacklogError) else error)
+            if error and not (one.is_exempt and isinstance(error, BacklogError)):
+                one.on_failure(error)
+            elif one.on_success:
+                one.on_success()
+
+
+class Intents:
+    def __init__(self, connection: Connection) -> None:
+        self._connection = connection
+        self._entrances: dict[int, Entrance] = {}
+
+    def entrance(self, table: str) -> Entrance:
+        partition = partition_of(table)
+        if partition not in self._entrances:
+            self._entrances[partition] = Entrance(self._connection, partition)
+        return self._entrances[partition]
+
+    async def append(self, table: str, arrival: Input) -> None:
+        await self.entrance(table).append(table, arrival)
+
+    async def close(self) -> None:
+        await cancel_all(entrance.task for entrance in self._entrances.values())
 
 
 def _backlog() -> BacklogError:

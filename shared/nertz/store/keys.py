@@ -1,6 +1,5 @@
 """Every key. Keys that one script touches share a {hash tag}, and so a Cluster's slot."""
 
-import functools
 from typing import Literal, NamedTuple
 
 from nertz.rules.presets import PRESETS
@@ -48,7 +47,6 @@ def head(partition: int, role: str) -> str:
     return _in(partition, f"head:{role}")
 
 
-@functools.cache
 def intents(partition: int) -> str:
     return _in(partition, "intents")
 

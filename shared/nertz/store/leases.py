@@ -61,7 +61,7 @@ class Leases:
     async def await_nudge(self, role: Role, last: str, block_ms: int) -> str:
         """Waits for one that is newer than the last, and returns the last."""
         nudges = await self._connection.read_stream(keys.nudges(role), last, 1, block_ms)
-        return nudges[0][0] if nudges else last
+        return nudges[0][0].decode() if nudges else last
 
     async def is_free(self, role: Role, partition: int) -> bool:
         return not await self._connection.call("EXISTS", keys.lease(partition, role))

@@ -22,7 +22,7 @@ PAGE_ENTRIES = 200
 _READ_LOG = Script("read_log")
 
 
-class Position(NamedTuple):
+class Position(Struct, frozen=True, gc=False):
     """A point in one history. A log that is rewound reaches the same `seq` with another tag."""
 
     seq: int

@@ -53,7 +53,7 @@ class Partition:
         self, table: str, entry: Entry, decks: Decks | None, checkpoint: Table | None
     ) -> None:
         record = pack(entry)
-        fields: list[Word] = ["entry", record]
+        fields: list[Word] = [f"{entry.events[-1].seq}-0", "entry", record]
         if decks:
             fields += ["decks", pack(decks)]
         if checkpoint:
@@ -61,7 +61,7 @@ class Partition:
         if self._connection.replicas:
             self._write("HSETNX", keys.unconfirmed(self._number), table, entry.events[0].seq)
         log = keys.log(table)
-        self._write("XADD", log, f"{entry.events[-1].seq}-0", *fields)
+        self._writes.append(Command("XADD", log, fields))
         self._announcements.append(Command("SPUBLISH", log, [record]))
 
     def mark(self, milestone: Milestone | SetAside) -> None:

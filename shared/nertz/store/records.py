@@ -8,6 +8,7 @@ import msgspec
 
 FORMAT = 1
 
+_MARK = bytes([FORMAT])
 _Record = TypeVar("_Record")
 _encoder = msgspec.msgpack.Encoder()
 _decoder: Callable[[Any], msgspec.msgpack.Decoder[Any]] = functools.cache(msgspec.msgpack.Decoder)
@@ -18,11 +19,11 @@ class FormatError(Exception):
 
 
 def pack(record: object) -> bytes:
-    return bytes([FORMAT]) + _encoder.encode(record)
+    return _MARK + _encoder.encode(record)
 
 
 def unpack(data: bytes, shape: type[_Record]) -> _Record:
     if data[0] != FORMAT:
         raise FormatError(f"The store holds format {data[0]}, and this version reads {FORMAT}.")
-    record: _Record = _decoder(shape).decode(memoryview(data)[1:])
+    record: _Record = _decoder(shape).decode(data[1:])
     return record

@@ -73,7 +73,7 @@ class Results:
     async def after(self, last: str, count: int, block_ms: int) -> dict[str, Summary | Deletion]:
         """The next records, by their ids."""
         entries = await self._connection.read_stream(keys.RESULTS, last, count, block_ms)
-        return {one: unpack(fields[b"record"], _Record).what for one, fields in entries}
+        return {one.decode(): unpack(fields[1], _Record).what for one, fields in entries}
 
     async def summaries(self, ids: Sequence[str]) -> list[Summary]:
         records = await self._connection.run(_READ_RESULTS, [keys.RESULTS], *ids)

@@ -2,7 +2,8 @@
 
 import secrets
 from collections.abc import Sequence
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from nertz.store import keys
 from nertz.store.connection import Connection, Script
@@ -15,7 +16,7 @@ BATCH_MAX = 256
 _COMMIT = Script("commit")
 
 
-class Command(NamedTuple):
+class Command(Struct):
     name: str
     key: str
     arguments: Sequence[Word]
@@ -23,10 +24,13 @@ class Command(NamedTuple):
 
 def spelt_out(commands: Sequence[Command]) -> list[Word]:
     """As a script takes them: each led by its length."""
-    return [word for name, key, rest in commands for word in (len(rest) + 2, name, key, *rest)]
+    words: list[Word] = []
+    for command in commands:
+        words += (len(command.arguments) + 2, command.name, command.key, *command.arguments)
+    return words
 
 
-class Arrival(NamedTuple):
+class Arrival(Struct):
     at_ms: int
     record: bytes
 
@@ -56,11 +60,8 @@ class Tail:
             self._stream, self._read_to, BATCH_MAX, block_ms
         )
         if entries:
-            self._read_to = entries[-1][0]
-        return [
-            Arrival(int(stamp.split("-")[0]), fields.get(b"record", b""))
-            for stamp, fields in entries
-        ]
+            self._read_to = entries[-1][0].decode()
+        return [Arrival(int(stamp.partition(b"-")[0]), fields[1]) for stamp, fields in entries]
 
     @property
     def has_read(self) -> bool:

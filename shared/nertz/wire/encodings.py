@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Callable
-from typing import Any, NamedTuple, get_args
+from dataclasses import dataclass
+from typing import Any, get_args
 
 import msgspec
 
@@ -25,7 +26,8 @@ _EXPECTED = {
 }
 
 
-class Encoding(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Encoding:
     name: str
     subprotocol: str | None
     data_type: type[str] | type[bytes]

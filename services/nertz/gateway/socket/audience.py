@@ -7,38 +7,22 @@ from typing import Protocol
 from weakref import WeakValueDictionary
 
 from nertz.gateway.limits import Allowance
-from nertz.gateway.socket.greeting import view_frame
+from nertz.gateway.socket.news import News
+from nertz.gateway.socket.outbox import Outbox
 from nertz.process.tasks import cancel_all
-from nertz.rules.events import besides_play
+from nertz.rules.events import Event
 from nertz.store.errors import StoppedError
 from nertz.store.feed import Feed
 from nertz.store.log import Entry, Loaded
 from nertz.store.site import Store
-from nertz.wire.encodings import Data, Encoding
-from nertz.wire.frames import Close, EventsFrame, ServerFrame, calls_for_a_view
-
-VIEW_OWED = "view"
-"""A cursor that is never good, so that a client cut off just before a view gets one on return."""
-
-
-class News:
-    """The frames that tell of a feed's latest entry, encoded at most once for each encoding."""
-
-    def __init__(self, entry: Entry, feed: Feed) -> None:
-        self.besides_play = besides_play(entry.events)
-        self._frames: list[ServerFrame] = [EventsFrame(feed.position.cursor, entry.events)]
-        if self.besides_play and calls_for_a_view(self.besides_play):
-            self._frames = [EventsFrame(VIEW_OWED, entry.events), view_frame(feed)]
-        self._encoded: dict[str, list[Data]] = {}
-
-    def encoded(self, encoding: Encoding) -> list[Data]:
-        if encoding.name not in self._encoded:
-            self._encoded[encoding.name] = [encoding.encode(frame) for frame in self._frames]
-        return self._encoded[encoding.name]
+from nertz.wire.frames import Close
 
 
 class Member(Protocol):
-    def hear(self, news: News) -> None: ...
+    outbox: Outbox
+
+    def hear(self, events: list[Event]) -> None:
+        """Those besides play."""
 
     def check_what_was_sent(self) -> None: ...
 
@@ -72,7 +56,10 @@ class _Audience:
     def _tell(self, entry: Entry) -> None:
         news = News(entry, self.feed)
         for member in self.members:
-            member.hear(news)
+            member.outbox.put(news)
+        if news.besides_play:
+            for member in self.members:
+                member.hear(news.besides_play)
 
 
 class Audiences:

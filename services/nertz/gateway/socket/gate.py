@@ -19,8 +19,8 @@ class Gate:
         self._allowance = allowance
         self._sit_id = 0
 
-    def turn_away(self, intent: Intent) -> ErrorFrame | None:
-        if refusal := self._refusal(intent):
+    def turn_away(self, intent: Intent, *, is_seated: bool) -> ErrorFrame | None:
+        if not is_seated and (refusal := self._refusal(intent)):
             return ErrorFrame(refusal.code, refusal.message, intent.id)
         try:
             self._allowance.spend(limits.INTENTS_OF_A_PLAYER, self._player)

@@ -4,19 +4,15 @@ import contextlib
 
 from nertz.gateway.limits import LimitError
 from nertz.gateway.socket.line import CloseError, Line
+from nertz.gateway.socket.news import view_frame
 from nertz.store.feed import Feed
 from nertz.store.log import Entry, Logs, Position, Standing
-from nertz.wire.frames import Close, EventsFrame, ViewFrame, Welcome, calls_for_a_view
+from nertz.wire.frames import Close, EventsFrame, Welcome, calls_for_a_view
 
 CATCH_UP_EVENTS_MAX = 25_000
 """More than a hand can have. A client that is further behind gets a view."""
 
 ENTRIES_A_FRAME = 100
-
-
-def view_frame(feed: Feed) -> ViewFrame:
-    """Encode it at once: it holds the feed's own view, which goes on changing."""
-    return ViewFrame(feed.position.seq, feed.position.cursor, feed.table.view)
 
 
 class Greeting:
@@ -25,7 +21,7 @@ class Greeting:
     def __init__(self, feed: Feed, player: str | None, line: Line) -> None:
         last_id = feed.table.ledger.last_id(player) if player else 0
         self._welcome = Welcome(player, last_id, feed.position.seq)
-        self._view = line.encoding.encode(view_frame(feed))
+        self._view = view_frame(feed, line.encoding)
         self._table = feed.table.view.table
         self._position = feed.position
         self._line = line
@@ -41,7 +37,7 @@ class Greeting:
                     charge(len(missed or []))
         self._line.send(self._welcome)
         if missed is None or any(calls_for_a_view(entry.events) for entry in missed):
-            self._line.transport.write([self._view])
+            self._line.transport.write(self._view)
             return
         for first in range(0, len(missed), ENTRIES_A_FRAME):
             entries = missed[first : first + ENTRIES_A_FRAME]

@@ -1,11 +1,12 @@
 """A socket as a session sees it: frames in, frames out, and a code to close it with."""
 
 import asyncio
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import Protocol
 
 from nertz.gateway import limits
 from nertz.gateway.limits import Allowance, LimitError
+from nertz.gateway.socket import framing
 from nertz.rules.intents import BaseIntent, Intent
 from nertz.wire.encodings import Data, Encoding, read_client_frame
 from nertz.wire.frames import Close, ErrorFrame, Hello, Ping, Pong, ServerFrame
@@ -33,7 +34,7 @@ class Transport(Protocol):
     is_clogged: bool
     """The client has yet to make room for what was written."""
 
-    def write(self, messages: Sequence[Data]) -> None: ...
+    def write(self, frames: bytes) -> None: ...
 
 
 class Line:
@@ -66,7 +67,7 @@ class Line:
         return frame
 
     def send(self, frame: ServerFrame) -> None:
-        self.transport.write([self.encoding.encode(frame)])
+        self.transport.write(framing.message(self.encoding.encode(frame)))
 
     async def room(self) -> None:
         while self.transport.is_clogged:

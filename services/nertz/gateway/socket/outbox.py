@@ -2,10 +2,9 @@
 
 import asyncio
 from collections import deque
-from collections.abc import Sequence
 
 from nertz.gateway.socket.line import Line
-from nertz.wire.encodings import Data
+from nertz.gateway.socket.news import News, view_frame
 
 FRAMES_MAX = 512
 TRICKLE_SOCKETS = 4
@@ -32,34 +31,40 @@ class Trickle:
 
 
 class Outbox:
-    """It holds frames until it is opened, and while the client makes no room for them."""
+    """It holds news from `listen` until `open`, and while the client makes no room for it."""
 
     def __init__(self, line: Line, trickle: Trickle) -> None:
         self._line = line
         self._trickle = trickle
-        self._frames: list[Data] = []
-        self._is_open = False
+        self._held: list[bytes] = []
+        self._is_listening = self._is_open = self._is_urgent = False
 
-    def overflows(self) -> bool:
-        """If so it is emptied, and the socket must be given a view."""
-        if is_full := len(self._frames) >= FRAMES_MAX:
-            self._frames.clear()
-        return is_full
-
-    def put(self, frames: Sequence[Data], *, is_urgent: bool) -> None:
-        if not (is_urgent or self._frames):
-            self._trickle.add(self)
-        self._frames += frames
-        if is_urgent:
-            self.flush()
+    def listen(self) -> None:
+        self._is_listening = True
 
     def open(self) -> None:
         self._is_open = True
         self._line.on_unclog = self.flush
         self.flush()
 
+    def hurry(self) -> None:
+        """From now on it is a player's, and does not wait behind a crowd."""
+        self._is_urgent = True
+        self.flush()
+
+    def put(self, news: News) -> None:
+        line = self._line
+        if self._is_urgent and self._is_open and not line.transport.is_clogged:
+            line.transport.write(news[line.encoding])
+        elif len(self._held) >= FRAMES_MAX:
+            self._held = [view_frame(news.feed, line.encoding)]
+        elif self._is_listening:
+            if not self._held:
+                self._trickle.add(self)
+            self._held.append(news[line.encoding])
+
     def flush(self, *, is_last: bool = False) -> None:
         transport = self._line.transport
-        if self._is_open and self._frames and (is_last or not transport.is_clogged):
-            frames, self._frames = self._frames, []
-            transport.write(frames)
+        if self._is_open and self._held and (is_last or not transport.is_clogged):
+            held, self._held = self._held, []
+            transport.write(b"".join(held))

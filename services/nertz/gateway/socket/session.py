@@ -12,20 +12,19 @@ from nertz.gateway import limits
 from nertz.gateway.guessing import count_a_look
 from nertz.gateway.limits import LimitError
 from nertz.gateway.parts import Parts
-from nertz.gateway.socket.audience import News
+from nertz.gateway.socket.courier import Courier
 from nertz.gateway.socket.gate import Gate
-from nertz.gateway.socket.greeting import Greeting, view_frame
+from nertz.gateway.socket.greeting import Greeting
 from nertz.gateway.socket.line import CloseError, HangUpError, Line
 from nertz.gateway.socket.outbox import Outbox
 from nertz.rules import events
-from nertz.rules.inputs import Connect, Input, Rename, Sender, Sent
+from nertz.rules.inputs import Connect, Rename, Sender, Sent
 from nertz.rules.intents import Intent, Sit
-from nertz.store.errors import BacklogError, StoppedError, StoreError
+from nertz.store.errors import StoppedError, StoreError
 from nertz.store.feed import Feed
 from nertz.store.ids import read_table_id
 from nertz.store.players import Player
 from nertz.store.seats import farewell
-from nertz.store.url import Address
 from nertz.wire.frames import Close, ErrorFrame, Hello
 
 HELLO_S_MAX = 10
@@ -38,16 +37,14 @@ class Session:
         self._line = line
         self._table = read_table_id(typed_table)
         self._token = cookie
-        self._outbox = Outbox(line, parts.trickle)
+        self.outbox = Outbox(line, parts.trickle)
         self._sender: Sender | None = None
         self._feed: Feed | None = None
         self._greeting: asyncio.Future[Greeting | Close] | None = None
         """Set while the hello waits to be judged."""
         self._seat: int | None = None
         """The seat for which this is the socket that counts."""
-        self._sent_id = 0
-        self._sent_to: Address | None = None
-        """The server that took the last thing that this socket appended."""
+        self._courier: Courier | None = None
 
     async def run(self) -> Close | None:
         """Returns the code to close the socket with, or None if the client has gone."""
@@ -65,9 +62,9 @@ class Session:
         except (StoreError, TimeoutError):
             return Close.TRY_LATER
         finally:
-            self._outbox.flush(is_last=True)
-            if self._sent_to and self._table and self._sender:
-                self._parts.goodbyes.add(self._table, self._sender.socket)
+            self.outbox.flush(is_last=True)
+            if self._courier and self._courier.has_sent and self._sender:
+                self._parts.goodbyes.add(self._courier.table, self._sender.socket)
 
     async def _converse(self) -> NoReturn:
         allowance = self._line.allowance
@@ -96,38 +93,28 @@ class Session:
                 await self._note_seat(self._sender.player)
 
             await self._greet(feed, hello.cursor)
-            self._outbox.open()
+            self.outbox.open()
             take = functools.partial(self._take, Gate(feed.table, player, allowance))
             while True:
-                sit = await self._line.receive(unless=take)
-                assert self._sender
-                assert isinstance(sit, Sit)
-                await self._sit(self._sender, sit)
+                await self._sit(await self._line.receive(unless=take))
 
-    def hear(self, news: News) -> None:
-        feed = self._feed
-        if feed is None:
-            return
-        greeting, encoding = self._greeting, self._line.encoding
-        if not (greeting or self._line.close_code):
-            is_behind = self._outbox.overflows()
-            frames = [encoding.encode(view_frame(feed))] if is_behind else news.encoded(encoding)
-            # By whether it has written, so that a `sit` is not answered behind a crowd.
-            self._outbox.put(frames, is_urgent=self._sent_to is not None)
-
-        for event in news.besides_play:
-            self._note(feed, event, is_greeted=not greeting)
-        if greeting and (self._seat is not None or not self._is_seated(feed)):
-            self._end_the_wait(self._greeting_now(feed))
+    def hear(self, happened: list[events.Event]) -> None:
+        if feed := self._feed:
+            for event in happened:
+                self._note(feed, event, is_greeted=not self._greeting)
+            if self._greeting and (self._seat is not None or not self._is_seated(feed)):
+                self._end_the_wait(self._greeting_now(feed))
 
     def check_what_was_sent(self) -> None:
-        """A primary that is replaced can take intents with it. Only the client has them still."""
-        if not (self._sent_to and self._table and self._sender and self._feed):
-            return
-        if self._sent_to != self._parts.store.intents.server_for(self._table):
-            last_id = self._feed.table.ledger.last_id(self._sender.player)
-            if self._greeting or self._sent_id > last_id:
-                self.dismiss(Close.RECONNECT)
+        if self._courier:
+            self._courier.check_the_server()
+
+    def _doubt(self, sent_id: int) -> None:
+        """The server that took this socket's last intent has been replaced."""
+        assert self._feed
+        assert self._sender
+        if self._greeting or sent_id > self._feed.table.ledger.last_id(self._sender.player):
+            self.dismiss(Close.RECONNECT)
 
     def dismiss(self, code: Close) -> None:
         self._line.close(code)
@@ -166,15 +153,20 @@ class Session:
         assert self._table is not None
         await self._parts.store.seats.note(player, self._table, self._parts.store.clock.now_ms())
 
-    async def _sit(self, sender: Sender, intent: Sit) -> None:
+    async def _sit(self, intent: Hello | Intent) -> None:
         """As the player is now. News of a change can overtake the `sit`, so it is sent again."""
+        sender, courier = self._sender, self._courier
+        assert sender
+        assert courier
+        assert isinstance(intent, Sit)
+        self.outbox.hurry()
         await self._note_seat(sender.player)
         before = await self._player()
-        await self._append(Sent(replace(sender, name=before.name), intent))
+        await courier.deliver(Sent(replace(sender, name=before.name), intent))
         after = await self._parts.store.players.get(before.id)
         if after != before:
             for news in [Rename(after.id, after.name)] if after else farewell(before.id):
-                await self._append(news)
+                await courier.deliver(news)
 
     async def _greet(self, feed: Feed, cursor: str | None) -> None:
         if feed.table.view.closed:
@@ -182,10 +174,14 @@ class Session:
         if feed.is_lost or self._line.close_code:
             raise CloseError(self._line.close_code or Close.RECONNECT)
         self._feed = feed
-        if self._sender and self._is_seated(feed):
+        if self._sender:
+            intents = self._parts.store.intents
+            self._courier = Courier(intents, feed.table.view.table, self._line, self._doubt)
+        if self._sender and self._courier and self._is_seated(feed):
+            self.outbox.hurry()
             # Judged in the table's order, so that nothing sent earlier can land after `welcome`.
             judged = self._greeting = asyncio.get_running_loop().create_future()
-            await self._append(Connect(self._sender))
+            await self._courier.deliver(Connect(self._sender))
             async with asyncio.timeout(WELCOME_S_MAX):
                 greeting = await judged
         else:
@@ -195,19 +191,19 @@ class Session:
         await greeting.send(self._parts.store.logs, cursor)
 
     def _greeting_now(self, feed: Feed) -> Greeting:
+        self.outbox.listen()
         return Greeting(feed, self._sender.player if self._sender else None, self._line)
 
     def _take(self, gate: Gate, frame: Hello | Intent) -> bool:
         """Deals with any frame but a `sit` that is to be judged."""
         if isinstance(frame, Hello):
             self._line.send(ErrorFrame("second_hello", "This socket has said hello."))
-        elif error := gate.turn_away(frame):
+        elif error := gate.turn_away(frame, is_seated=self._seat is not None):
             self._line.send(error)
-        elif self._sender and not gate.is_resend(frame):
+        elif self._sender and self._courier and not gate.is_resend(frame):
             if isinstance(frame, Sit):
                 return False
-            if table := self._about_to_send(frame.id):
-                self._parts.store.intents.submit(table, Sent(self._sender, frame), self._appended)
+            self._courier.send(Sent(self._sender, frame))
         return True
 
     def _note(self, feed: Feed, event: events.Event, is_greeted: bool) -> None:
@@ -231,32 +227,6 @@ class Session:
 
     def _is_seated(self, feed: Feed) -> bool:
         return bool(self._sender and feed.table.view.seat_of(self._sender.player) is not None)
-
-    async def _append(self, arrival: Input) -> None:
-        sent_to = self._sent_to
-        if table := self._about_to_send(arrival.intent.id if isinstance(arrival, Sent) else 0):
-            try:
-                await self._parts.store.intents.append(table, arrival)
-            except BacklogError as error:
-                # No goodbye for a hello that was refused, or a full backlog would go on growing.
-                self._sent_to = sent_to
-                self._appended(error)
-                raise
-
-    def _about_to_send(self, intent_id: int) -> str | None:
-        """The table, unless this socket is to send no more."""
-        self.check_what_was_sent()
-        if self._line.close_code or not self._table:
-            return None
-        self._sent_to = self._parts.store.intents.server_for(self._table)
-        self._sent_id = intent_id
-        return self._table
-
-    def _appended(self, error: StoreError | None) -> None:
-        if error and not self._line.close_code:
-            if isinstance(error, BacklogError):
-                self._line.send(ErrorFrame("busy", "The site is too busy. Reconnecting."))
-            self._line.close(Close.TRY_LATER)
 
 
 def _client_name(player: Player, hello: Hello) -> str | None:
