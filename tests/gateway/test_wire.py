@@ -1,13 +1,17 @@
 """The WebSocket protocol itself, and the order in which a table's sockets are written to."""
 
 import asyncio
+import gc
 
 import pytest
 from websockets.asyncio.client import connect
 from websockets.exceptions import InvalidStatus
 
 from nertz.gateway.socket import line, outbox, wire
-from tests.support.waiting import PATIENCE_S
+from nertz.gateway.socket.session import Session
+from nertz.rules.match import Dealer
+from nertz.store.feed import Feed
+from tests.support.waiting import PATIENCE_S, eventually
 
 
 async def test_fragments_pings_and_a_goodbye_are_understood(site):
@@ -76,3 +80,25 @@ async def test_players_hear_before_a_crowd_which_misses_nothing(site, monkeypatc
     assert sum(len(turn) - 1 for turn in turns) == 1 + len(crowd)
     assert max(len(turn) - 1 for turn in turns) <= 1 + outbox.TRICKLE_SOCKETS
     assert turns[0][0]._transport.get_extra_info("peername") == ana.connection.local_address
+
+
+async def test_what_has_gone_leaves_no_cycles_for_the_collector(site):
+    def alive():
+        return [
+            one for one in gc.get_objects() if isinstance(one, Session | wire.Wire | Feed | Dealer)
+        ]
+
+    gc.collect()
+    gc.disable()
+    try:
+        before = len(alive())
+        table = await site.table(bots=["easy"])
+        sockets = [*await site.playing(table, "Ana", "Bo"), await site.join(table)]
+        await sockets[0].do("flip")
+        assert len(alive()) > before
+        await sockets[0].close()
+        for socket in sockets:
+            socket.connection.transport.abort()
+        await eventually(lambda: len(alive()) <= before)
+    finally:
+        gc.enable()

@@ -55,7 +55,8 @@ def run(
 
     start_logging()
     raise_open_file_limit()
-    # Sockets and tables are many and live long, and a move leaves almost no cycles behind.
+    # A full collection stops every table for as long as it takes. Sockets and tables, which are
+    # many and live long, leave no cycles behind, so it can be rare.
     gc.freeze()
     gc.set_threshold(GC_ALLOCATIONS)
     uvloop.run(until_stopped())

@@ -15,6 +15,10 @@ from nertz.process.errors import OperatorError
 
 SEND_BUFFER_BYTES = 64 * 1024
 SHUTDOWN_S = 1
+BACKLOG = 4096
+ACCEPTS_A_TURN = 16
+"""libuv accepts one connection from a listener on each turn of the loop, and a busy loop turns a
+hundred times a second. So that a dead gateway's crowd gets in, it is given this many copies."""
 
 
 def listen(host: str, port: int, *, reuse_port: bool = False) -> socket.socket:
@@ -22,7 +26,7 @@ def listen(host: str, port: int, *, reuse_port: bool = False) -> socket.socket:
     try:
         family = socket.AF_INET6 if ":" in host else socket.AF_INET
         listener = socket.create_server(
-            (host, port), family=family, backlog=2048, reuse_port=reuse_port
+            (host, port), family=family, backlog=BACKLOG, reuse_port=reuse_port
         )
     except (OSError, TypeError) as error:
         code = getattr(error, "errno", None)
@@ -63,12 +67,14 @@ async def serving(
             server_header=False,
             proxy_headers=bool(trusted_proxies),
             forwarded_allow_ips=list(map(str, trusted_proxies)),
+            backlog=BACKLOG,
             http=Http,
             ws=sockets or "none",
             timeout_graceful_shutdown=SHUTDOWN_S,
         )
     )
-    task = asyncio.create_task(server.serve([listener]))
+    copies = [listener.dup() for _ in range(ACCEPTS_A_TURN - 1)]
+    task = asyncio.create_task(server.serve([listener, *copies]))
     try:
         yield
     finally:

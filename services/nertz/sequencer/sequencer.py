@@ -31,7 +31,7 @@ HITCH_MS = 400
 
 REST_S = 0.005
 """After a batch of several it lets the next one grow, since most of the cost is for each batch."""
-BUSY_BATCH = 32
+BUSY_BATCH = 128
 """A batch of this many has grown enough."""
 
 LOADS_AT_ONCE = 8

@@ -45,22 +45,29 @@ def judge(
         at_ms = max(at_ms, table.view.starts_at_ms or 0)
     dealer = Dealer(shuffle, at_ms, draw_id)
     events: list[Event] = []
-
-    def enact(decided: Iterator[Event]) -> None:
-        for event in decided:
-            event.seq, event.at_ms = table.ledger.seq + 1, at_ms
-            if not events and isinstance(cause, Sent):
-                event.by, event.id = cause.sender.player, cause.intent.id
-            apply(table, event, dealer.decks)
-            events.append(event)
-            if isinstance(event, HandEnded):
-                enact(match.decide_winner(table))
-
     if not table.view.closed:
-        enact(_decide(table, cause, at_ms, dealer))
+        by = cause if isinstance(cause, Sent) else None
+        _enact(table, _decide(table, cause, at_ms, dealer), events, dealer, by)
     if events and not table.view.closed:
-        enact(_settle(table, events, at_ms, dealer))
+        _enact(table, _settle(table, events, at_ms, dealer), events, dealer)
     return Judgement(events, dealer.decks)
+
+
+def _enact(
+    table: Table,
+    decided: Iterator[Event],
+    events: list[Event],
+    dealer: Dealer,
+    by: Sent | None = None,
+) -> None:
+    for event in decided:
+        event.seq, event.at_ms = table.ledger.seq + 1, dealer.at_ms
+        if by and not events:
+            event.by, event.id = by.sender.player, by.intent.id
+        apply(table, event, dealer.decks)
+        events.append(event)
+        if isinstance(event, HandEnded):
+            _enact(table, match.decide_winner(table), events, dealer)
 
 
 def _decide(table: Table, cause: Cause, at_ms: int, dealer: Dealer) -> Iterator[Event]:

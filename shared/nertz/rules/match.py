@@ -26,7 +26,7 @@ class Dealer:
 
     def __init__(self, shuffle: Shuffle, at_ms: int, draw_id: DrawId | None = None) -> None:
         self._shuffle = shuffle
-        self._at_ms = at_ms
+        self.at_ms = at_ms
         self._draw_id = draw_id
         self.decks: Decks | None = None
 
@@ -39,9 +39,9 @@ class Dealer:
         return Dealt(
             match=view.match if view.in_match else view.match + 1,
             hand=view.hand + 1 if view.in_match else 1,
-            starts_at_ms=self._at_ms + 1000 * view.rules.countdown_s,
+            starts_at_ms=self.at_ms + 1000 * view.rules.countdown_s,
             seats={seat: lay_out(view.rules, seat, deck)[1] for seat, deck in self.decks.items()},
-            replay=self._draw_id(self._at_ms) if self._draw_id else None,
+            replay=self._draw_id(self.at_ms) if self._draw_id else None,
         )
 
     def _shuffled(self, top_rank: int) -> list[Card]:

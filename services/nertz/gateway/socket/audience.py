@@ -72,11 +72,10 @@ class Audiences:
     async def joined(
         self, table: str | None, member: Member, allowance: Allowance, *, may_play: bool
     ) -> AsyncIterator[Feed | None]:
-        """Yields the table's feed, as new as the log; or None if there is no such table."""
+        """Yields the table's feed, or None if there is no such table."""
         if table is None:
             yield None
             return
-        is_new = False
         if not self._is_followed(table):
             # After a gateway's death a table's sockets come together, and one load does for all.
             async with (
@@ -85,7 +84,7 @@ class Audiences:
             ):
                 if not self._is_followed(table) and (loaded := await self._store.logs.load(table)):
                     charge(loaded.events_read)
-                    self._by_table[table], is_new = _Audience(self._store, loaded), True
+                    self._by_table[table] = _Audience(self._store, loaded)
             if not self._is_followed(table):
                 yield None
                 return
@@ -93,8 +92,6 @@ class Audiences:
         audience = self._by_table[table]
         audience.members.insert(0 if may_play else len(audience.members), member)
         try:
-            if not is_new:
-                await audience.feed.catch_up()
             yield audience.feed
         finally:
             audience.members.remove(member)
@@ -102,6 +99,10 @@ class Audiences:
                 if self._by_table.get(table) is audience:
                     del self._by_table[table]
                 await cancel_all([audience.task])
+                del (
+                    audience.feed,
+                    audience.task,
+                )  # Cycles, which would last until a full collection.
 
     def dismiss_all(self, code: Close) -> None:
         for audience in self._by_table.values():

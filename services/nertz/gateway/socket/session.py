@@ -65,6 +65,8 @@ class Session:
             self.outbox.flush(is_last=True)
             if self._courier and self._courier.has_sent and self._sender:
                 self._parts.goodbyes.add(self._courier.table, self._sender.socket)
+            # Cycles, which would last until a full collection.
+            self._courier = self._line.on_unclog = None
 
     async def _converse(self) -> NoReturn:
         allowance = self._line.allowance
@@ -83,13 +85,15 @@ class Session:
             feed = await held.enter_async_context(
                 self._parts.audiences.joined(self._table, self, allowance, may_play=bool(player))
             )
+            if feed and not self._is_seated(feed):
+                await feed.catch_up()  # A seated player's hello does that, when it is judged.
             count_a_look(allowance, feed.table.view if feed else None, player)
             if feed is None:
                 raise CloseError(Close.NO_TABLE)
             if not self._is_seated(feed):
                 watchers = limits.WATCHERS_WITH_A_NAME if player else limits.WATCHERS
                 held.enter_context(allowance.holding(watchers, self._table))
-            elif self._sender:
+            elif self._sender and not hello.cursor:
                 await self._note_seat(self._sender.player)
 
             await self._greet(feed, hello.cursor)
@@ -223,7 +227,7 @@ class Session:
                 if event.seat == self._seat:
                     self._seat = None
             case events.Closed():
-                self._line.close(Close.TABLE_CLOSED)
+                self.dismiss(Close.TABLE_CLOSED)
 
     def _is_seated(self, feed: Feed) -> bool:
         return bool(self._sender and feed.table.view.seat_of(self._sender.player) is not None)

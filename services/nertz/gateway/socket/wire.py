@@ -79,6 +79,7 @@ class Wire(asyncio.Protocol):
         self._timer.cancel()
         self._unread.put_out()
         self.line.hang_up()
+        del self.line  # A cycle, which would last until a full collection.
         if not self.lost.done():
             self.lost.set_result(None)
 
