@@ -228,7 +228,7 @@ async def test_a_socket_that_falls_behind_gets_a_view(site, monkeypatch):
     [ana] = await site.seat(table, "Ana")
     wires, write = [], wire.Wire.write
     monkeypatch.setattr(wire.Wire, "write", lambda *both: (wires.append(both[0]), write(*both)))
-    monkeypatch.setattr(outbox, "FRAMES_MAX", 2)
+    monkeypatch.setattr(outbox, "HELD_BYTES_MAX", 1)
     await ana.send(type="ping")
     await ana.frame("pong")
     told = len(ana.events)

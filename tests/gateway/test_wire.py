@@ -58,7 +58,7 @@ async def test_frames_that_wait_for_a_busy_session_are_bounded(site, monkeypatch
 
 async def test_players_hear_before_a_crowd_which_misses_nothing(site, monkeypatch):
     table = await site.table()
-    crowd = [await site.join(table) for _ in range(3 * outbox.TRICKLE_SOCKETS)]
+    crowd = [await site.join(table) for _ in range(3 * outbox.SPECTATORS_A_TURN)]
     [ana] = await site.seat(table, "Ana")
     for watcher in crowd:
         await watcher.event("connected")
@@ -78,7 +78,7 @@ async def test_players_hear_before_a_crowd_which_misses_nothing(site, monkeypatc
         assert watcher.events == crowd[0].events
 
     assert sum(len(turn) - 1 for turn in turns) == 1 + len(crowd)
-    assert max(len(turn) - 1 for turn in turns) <= 1 + outbox.TRICKLE_SOCKETS
+    assert max(len(turn) - 1 for turn in turns) <= 1 + outbox.SPECTATORS_A_TURN
     assert turns[0][0]._transport.get_extra_info("peername") == ana.connection.local_address
 
 

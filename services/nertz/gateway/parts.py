@@ -11,7 +11,7 @@ from nertz.gateway.limits import Allowance, Limits, Network
 from nertz.gateway.links import Links
 from nertz.gateway.pulse import Pulse
 from nertz.gateway.socket.audience import Audiences
-from nertz.gateway.socket.outbox import Trickle
+from nertz.gateway.socket.outbox import Rounds
 from nertz.gateway.studies.desk import Desk
 from nertz.store.site import Store
 from nertz.wire.frames import Close
@@ -23,7 +23,7 @@ class Parts:
         self.links = links
         self.limits = Limits(trusted_clients, store.clock)
         self.audiences = Audiences(store)
-        self.trickle = Trickle()
+        self.rounds = Rounds()
         self.desk = Desk()
         self.goodbyes = Goodbyes(store.intents, store.clock)
         self.pulse = Pulse(store, on_lapse=lambda: self.audiences.dismiss_all(Close.RECONNECT))

@@ -28,10 +28,12 @@ _LOBBY_NEWS = (
 
 
 class HeldTable:
-    def __init__(self, loaded: Loaded, partition: Partition, chance: random.Random) -> None:
+    def __init__(
+        self, loaded: Loaded, partition: Partition, chance: random.Random, tags: random.Random
+    ) -> None:
         self.table, self._tag = loaded.table, loaded.position.tag
         self._partition = partition
-        self._chance = chance
+        self._chance, self._tags = chance, tags
         self.timers = timers.due(self.table)
         self.needs = self._needs()
         self._stored_needs: Needs | None = None
@@ -55,7 +57,7 @@ class HeldTable:
         happened, decks = judge(table, cause, at_ms, self._chance.shuffle, new_replay_id)
         if not happened:
             return False
-        entry = Entry(self._tag, self._chance.getrandbits(48), happened)
+        entry = Entry(self._tag, self._tags.getrandbits(48), happened)
         self._tag = entry.tag
         news = events.besides_play(happened)
         is_checkpoint = bool(news) and _is_checkpoint(table, entry)

@@ -45,6 +45,8 @@ class Sequencer:
         self._clock = store.clock
         self._partition = store.partition(lease)
         self._chance = chance
+        self._tags = random.Random(chance.getrandbits(128))
+        """Tags are public and many, so they do not draw on what shuffles."""
         self._tables: dict[str, HeldTable] = {}
         self._touched: set[str] = set()
         self._gateways: set[str] = set()
@@ -103,11 +105,10 @@ class Sequencer:
                 and table_id not in self._touched
             ):
                 self._hold(Loaded(new_table(table_id, cause), START))
-            if held := self._tables.get(table_id):
-                self._touched.add(table_id)
-                # A timer that has ended and led to nothing is due again.
-                if held.judge(cause, at_ms) or isinstance(cause, timers.Wait):
-                    self._review(held)
+            held = self._tables.get(table_id)
+            # A timer that has ended and led to nothing is due again.
+            if held and (held.judge(cause, at_ms) or isinstance(cause, timers.Wait)):
+                self._review(held)
         except Exception:
             self._set_aside(table_id)
 
@@ -150,16 +151,17 @@ class Sequencer:
 
     def _hold(self, loaded: Loaded) -> None:
         table_id = loaded.table.view.table
-        self._touched.add(table_id)
-        held = self._tables[table_id] = HeldTable(loaded, self._partition, self._chance)
+        held = self._tables[table_id] = HeldTable(loaded, self._partition, self._chance, self._tags)
         self._review(held)
 
     def _review(self, held: HeldTable) -> None:
+        self._touched.add(held.table.view.table)
         self._gateways.update(map(gateway_of, held.sockets))
         self._schedule.keep(held.table.view.table, held.waits, timers.stopped(held.table))
 
     def _set_aside(self, table_id: str) -> None:
         """Call this while handling the error."""
+        self._touched.add(table_id)
         key = self._partition.stop(table_id, repr(sys.exception()))
         log.exception("Table %s is set aside. To try it again, delete the key %s", table_id, key)
         self._let_go(table_id)

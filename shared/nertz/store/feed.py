@@ -53,9 +53,7 @@ class Feed:
     def hear(self, record: bytes) -> None:
         try:
             entry = unpack(record, Entry) if record else None
-            if entry and entry.after == self.position:
-                self._take(entry)
-            else:
+            if not (entry and self._take(entry)):
                 self.doubt()
         except Exception:
             # Other tables share the line that is calling, and must go on.
@@ -74,17 +72,20 @@ class Feed:
                 return
             for entry in entries:
                 # Announcements go on arriving during the read, so some have been taken already.
-                if entry.after == self.position:
-                    self._take(entry)
+                self._take(entry)
             if len(entries) < PAGE_ENTRIES - 1:
                 return
 
-    def _take(self, entry: Entry) -> None:
-        if not self.is_lost:
-            for event in entry.events:
-                apply(self.table, event)
-            self.position = entry.position
-            self._on_entry(entry)
+    def _take(self, entry: Entry) -> bool:
+        """False unless it is the next."""
+        events, position = entry.events, self.position
+        if entry.after_tag != position.tag or events[0].seq != position.seq + 1 or self.is_lost:
+            return False
+        for event in events:
+            apply(self.table, event)
+        self.position = entry.position
+        self._on_entry(entry)
+        return True
 
     def _lose(self) -> None:
         self.is_lost = True

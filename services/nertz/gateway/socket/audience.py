@@ -31,7 +31,7 @@ class Member(Protocol):
 
 class _Audience:
     def __init__(self, store: Store, loaded: Loaded) -> None:
-        self.members: list[Member] = []
+        self.members: dict[Outbox, Member] = {}
         self.feed = Feed(store.logs, loaded, self._tell, self._have_each_check)
         self.task = asyncio.create_task(self._follow(store))
 
@@ -46,19 +46,19 @@ class _Audience:
             self.dismiss(code)
 
     def dismiss(self, code: Close) -> None:
-        for member in self.members:
+        for member in self.members.values():
             member.dismiss(code)
 
     def _have_each_check(self) -> None:
-        for member in self.members:
+        for member in self.members.values():
             member.check_what_was_sent()
 
     def _tell(self, entry: Entry) -> None:
         news = News(entry, self.feed)
-        for member in self.members:
-            member.outbox.put(news)
+        for outbox in self.members:
+            outbox.put(news)
         if news.besides_play:
-            for member in self.members:
+            for member in self.members.values():
                 member.hear(news.besides_play)
 
 
@@ -70,7 +70,7 @@ class Audiences:
 
     @contextlib.asynccontextmanager
     async def joined(
-        self, table: str | None, member: Member, allowance: Allowance, *, may_play: bool
+        self, table: str | None, member: Member, allowance: Allowance
     ) -> AsyncIterator[Feed | None]:
         """Yields the table's feed, or None if there is no such table."""
         if table is None:
@@ -90,11 +90,11 @@ class Audiences:
                 return
 
         audience = self._by_table[table]
-        audience.members.insert(0 if may_play else len(audience.members), member)
+        audience.members[member.outbox] = member
         try:
             yield audience.feed
         finally:
-            audience.members.remove(member)
+            del audience.members[member.outbox]
             if not audience.members:
                 if self._by_table.get(table) is audience:
                     del self._by_table[table]

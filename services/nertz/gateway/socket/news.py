@@ -19,6 +19,8 @@ def view_frame(feed: Feed, encoding: Encoding) -> bytes:
 class News(dict[Encoding, bytes]):
     """The frames that tell of a feed's latest entry, built at most once for each encoding."""
 
+    __slots__ = ("_events", "besides_play", "feed")
+
     def __init__(self, entry: Entry, feed: Feed) -> None:
         self.feed = feed
         self.besides_play = besides_play(entry.events)

@@ -6,65 +6,68 @@ from collections import deque
 from nertz.gateway.socket.line import Line
 from nertz.gateway.socket.news import News, view_frame
 
-FRAMES_MAX = 512
-TRICKLE_SOCKETS = 4
+HELD_BYTES_MAX = 64 * 1024
+SPECTATORS_A_TURN = 4
 
 
-class Trickle:
-    """Writes to a few spectators on each turn of the loop, so that moves pass in between."""
+class Rounds:
+    """On each turn of the loop, writes to all the players who have news, and to a few spectators.
+
+    Writes cost less side by side than between other work, and one can carry several frames.
+    """
 
     def __init__(self) -> None:
-        self._queue: deque[Outbox] = deque()
+        self._players: list[Outbox] = []
+        self._spectators: deque[Outbox] = deque()
+        self._is_planned = False
 
     def add(self, outbox: "Outbox") -> None:
-        if not self._queue:
-            asyncio.get_running_loop().call_soon(self._drip)
-        self._queue.append(outbox)
+        (self._players if outbox.is_player else self._spectators).append(outbox)
+        if not self._is_planned:
+            self._plan()
 
-    def _drip(self) -> None:
-        try:
-            for _ in range(min(TRICKLE_SOCKETS, len(self._queue))):
-                self._queue.popleft().flush()
-        finally:
-            if self._queue:
-                asyncio.get_running_loop().call_soon(self._drip)
+    def _plan(self) -> None:
+        self._is_planned = True
+        asyncio.get_running_loop().call_soon(self._go_round)
+
+    def _go_round(self) -> None:
+        outboxes, self._players, self._is_planned = self._players, [], False
+        for _ in range(min(SPECTATORS_A_TURN, len(self._spectators))):
+            outboxes.append(self._spectators.popleft())
+        if self._spectators:
+            self._plan()
+        for outbox in outboxes:
+            outbox.flush()
 
 
 class Outbox:
     """It holds news from `listen` until `open`, and while the client makes no room for it."""
 
-    def __init__(self, line: Line, trickle: Trickle) -> None:
-        self._line = line
-        self._trickle = trickle
-        self._held: list[bytes] = []
-        self._is_listening = self._is_open = self._is_urgent = False
+    __slots__ = ("_encoding", "_held", "_is_open", "_rounds", "_transport", "is_player")
+
+    def __init__(self, line: Line, rounds: Rounds) -> None:
+        self._transport, self._encoding = line.transport, line.encoding
+        self._rounds = rounds
+        self._held: bytes | None = None
+        self._is_open = self.is_player = False
 
     def listen(self) -> None:
-        self._is_listening = True
+        self._held = b""
 
     def open(self) -> None:
         self._is_open = True
-        self._line.on_unclog = self.flush
-        self.flush()
-
-    def hurry(self) -> None:
-        """From now on it is a player's, and does not wait behind a crowd."""
-        self._is_urgent = True
         self.flush()
 
     def put(self, news: News) -> None:
-        line = self._line
-        if self._is_urgent and self._is_open and not line.transport.is_clogged:
-            line.transport.write(news[line.encoding])
-        elif len(self._held) >= FRAMES_MAX:
-            self._held = [view_frame(news.feed, line.encoding)]
-        elif self._is_listening:
-            if not self._held:
-                self._trickle.add(self)
-            self._held.append(news[line.encoding])
+        if self._held == b"":
+            self._held = news[self._encoding]
+            self._rounds.add(self)
+        elif self._held and len(self._held) < HELD_BYTES_MAX:
+            self._held += news[self._encoding]
+        elif self._held:
+            self._held = view_frame(news.feed, self._encoding)
 
-    def flush(self, *, is_last: bool = False) -> None:
-        transport = self._line.transport
-        if self._is_open and self._held and (is_last or not transport.is_clogged):
-            held, self._held = self._held, []
-            transport.write(b"".join(held))
+    def flush(self, is_last: bool = False) -> None:
+        if self._held and self._is_open and (is_last or not self._transport.is_clogged):
+            held, self._held = self._held, b""
+            self._transport.write(held)

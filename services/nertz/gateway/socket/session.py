@@ -37,7 +37,7 @@ class Session:
         self._line = line
         self._table = read_table_id(typed_table)
         self._token = cookie
-        self.outbox = Outbox(line, parts.trickle)
+        self.outbox = Outbox(line, parts.rounds)
         self._sender: Sender | None = None
         self._feed: Feed | None = None
         self._greeting: asyncio.Future[Greeting | Close] | None = None
@@ -83,7 +83,7 @@ class Session:
                 held.enter_context(allowance.holding(limits.SOCKETS_OF_A_PLAYER, player))
 
             feed = await held.enter_async_context(
-                self._parts.audiences.joined(self._table, self, allowance, may_play=bool(player))
+                self._parts.audiences.joined(self._table, self, allowance)
             )
             if feed and not self._is_seated(feed):
                 await feed.catch_up()  # A seated player's hello does that, when it is judged.
@@ -98,6 +98,7 @@ class Session:
 
             await self._greet(feed, hello.cursor)
             self.outbox.open()
+            self._line.on_unclog = self.outbox.flush
             take = functools.partial(self._take, Gate(feed.table, player, allowance))
             while True:
                 await self._sit(await self._line.receive(unless=take))
@@ -163,7 +164,8 @@ class Session:
         assert sender
         assert courier
         assert isinstance(intent, Sit)
-        self.outbox.hurry()
+        self.outbox.is_player = True
+        self.outbox.flush()
         await self._note_seat(sender.player)
         before = await self._player()
         await courier.deliver(Sent(replace(sender, name=before.name), intent))
@@ -182,7 +184,7 @@ class Session:
             intents = self._parts.store.intents
             self._courier = Courier(intents, feed.table.view.table, self._line, self._doubt)
         if self._sender and self._courier and self._is_seated(feed):
-            self.outbox.hurry()
+            self.outbox.is_player = True
             # Judged in the table's order, so that nothing sent earlier can land after `welcome`.
             judged = self._greeting = asyncio.get_running_loop().create_future()
             await self._courier.deliver(Connect(self._sender))
