@@ -37,7 +37,7 @@ class Audit(Struct):
 def add_flags(parser: ArgumentParser) -> None:
     add_count(parser, "--tables", 1000, "of four players")
     add_count(parser, "--partitions", 1, "all on one sequencer")
-    add_length(parser, "--warm-up-s", 5, "of play before the kill")
+    add_length(parser, "--warm-up-s", 40, "of play before the kill, all of which must be loaded")
     add_length(parser, "--seconds", 25, "of play after the kill")
 
 

@@ -2,15 +2,17 @@
 
 import asyncio
 import gc
+from urllib.parse import urlsplit
 
 import pytest
 from websockets.asyncio.client import connect
 from websockets.exceptions import InvalidStatus
 
-from nertz.gateway.socket import line, outbox, wire
+from nertz.gateway.socket import audience, line, outbox, wire
 from nertz.gateway.socket.session import Session
 from nertz.rules.match import Dealer
 from nertz.store.feed import Feed
+from nertz.store.log import Logs
 from tests.support.waiting import PATIENCE_S, eventually
 
 
@@ -82,7 +84,9 @@ async def test_players_hear_before_a_crowd_which_misses_nothing(site, monkeypatc
     assert turns[0][0]._transport.get_extra_info("peername") == ana.connection.local_address
 
 
-async def test_what_has_gone_leaves_no_cycles_for_the_collector(site):
+async def test_what_has_gone_leaves_no_cycles_for_the_collector(site, monkeypatch):
+    monkeypatch.setattr(audience, "LINGER_S", 0)
+
     def alive():
         return [
             one for one in gc.get_objects() if isinstance(one, Session | wire.Wire | Feed | Dealer)
@@ -102,3 +106,30 @@ async def test_what_has_gone_leaves_no_cycles_for_the_collector(site):
         await eventually(lambda: len(alive()) <= before)
     finally:
         gc.enable()
+
+
+async def test_sockets_that_come_together_or_come_again_soon_share_one_load(site, monkeypatch):
+    table, loads, load = await site.table(), [], Logs.load
+
+    async def counted(self, table, with_decks=False):
+        loads.append(with_decks)
+        return await load(self, table, with_decks=with_decks)
+
+    monkeypatch.setattr(Logs, "load", counted)
+    for _ in range(2):
+        for socket in await asyncio.gather(*(site.join(table) for _ in range(4))):
+            await socket.close()
+    assert loads == [False]
+
+
+@pytest.mark.parametrize(
+    "fields",
+    ["Sec-WebSocket-Version: 13", f"Sec-WebSocket-Version: 8\r\nSec-WebSocket-Key: {'A' * 22}=="],
+)
+async def test_a_handshake_that_lacks_a_part_is_told_which(site, fields):
+    reader, writer = await asyncio.open_connection("127.0.0.1", urlsplit(site.url).port)
+    upgrade = "Host: x\r\nConnection: Upgrade\r\nUpgrade: websocket"
+    writer.write(f"GET /ws/tables/x HTTP/1.1\r\n{upgrade}\r\n{fields}\r\n\r\n".encode())
+    answer = await asyncio.wait_for(reader.read(), PATIENCE_S)
+    writer.close()
+    assert (answer[:12], b"version 13 and a key" in answer) == (b"HTTP/1.1 400", True)

@@ -1,9 +1,10 @@
 import pytest
+from msgspec.structs import replace
 
 from nertz.rules.intents import Flip, Ready, Sit
 from nertz.store import keys
 from nertz.store.ids import new_table_id, partition_of, read_table_id
-from nertz.store.log import PAGE_ENTRIES, Position
+from nertz.store.log import PAGE_ENTRIES, SNAPSHOT_EVENTS, Position
 from nertz.store.records import FormatError
 
 
@@ -18,14 +19,18 @@ async def test_only_a_sequencer_is_handed_the_decks(stepped):
     assert (public.table.view, public.position) == (whole.table.view, whole.position)
 
 
-async def test_a_table_is_loaded_across_many_pages(stepped):
+async def test_a_table_is_loaded_across_many_pages_or_else_from_a_snapshot_with_no_secret(stepped):
     table = await stepped.playing()
     for _ in range(2 * PAGE_ENTRIES + 1):
         await stepped.send(table, "ana", Flip)
     await stepped.settle()
 
-    loaded = await stepped.store.logs.load(table)
+    loaded = await stepped.store.logs.load(table, with_decks=True)
+    public = await stepped.store.logs.load(table)
 
+    assert public.table == replace(loaded.table, hidden={})
+    assert public.events_read < SNAPSHOT_EVENTS < 2 * PAGE_ENTRIES < loaded.events_read
+    assert public.position == loaded.position
     assert loaded.position.seq == stepped.events(table)[-1].seq
     assert loaded.table.view.seat(0).waste.count == 3 * ((2 * PAGE_ENTRIES + 1) % 13)
 

@@ -13,7 +13,7 @@ from nertz.gateway.pages import assets, home, lobby, replay, rules, table
 from nertz.gateway.pages import players as profiles
 from nertz.gateway.parts import Parts
 from nertz.gateway.server import serving
-from nertz.gateway.socket.handshake import socket_protocol
+from nertz.gateway.socket.handshake import Handshakes
 from nertz.process.tasks import in_background, persist
 from nertz.store.site import Store
 from nertz.wire.bodies import Problem
@@ -33,7 +33,8 @@ async def serving_gateway(
     await parts.pulse.beat()
     async with (
         in_background(persist(parts.pulse.run), persist(parts.goodbyes.run)),
-        serving(app, listener, trusted_proxies, socket_protocol(parts, trusted_proxies)),
+        contextlib.aclosing(parts.audiences),
+        serving(app, listener, trusted_proxies, Handshakes(parts, trusted_proxies).serve),
     ):
         yield
         parts.goodbyes.stop()

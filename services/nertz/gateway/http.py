@@ -1,7 +1,12 @@
 """uvicorn's HTTP protocol, made to drop a client that floods, dawdles or never reads."""
 
 import asyncio
+import logging
+from collections.abc import Awaitable, Callable
+from typing import Any
+from urllib.parse import unquote
 
+from starlette.types import Scope
 from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 
 from nertz.gateway import fuse
@@ -10,8 +15,16 @@ HEAD_S_MAX = 10
 HEAD_BYTES_MAX = 64 * 1024
 PIPELINED_MAX = 16
 
+ServeSocket = Callable[[asyncio.Transport, Scope, set[Any]], Awaitable[None]]
+
+log = logging.getLogger(__name__)
+
 
 class Http(HttpToolsProtocol):
+    def __init__(self, serve_socket: ServeSocket, **options: Any) -> None:
+        super().__init__(**options)
+        self._serve_socket = serve_socket
+
     def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
         super().connection_made(transport)
         # So that `pause_writing` is called as soon as the kernel takes no more.
@@ -25,7 +38,7 @@ class Http(HttpToolsProtocol):
             self._dawdling.light(self.transport, HEAD_S_MAX)
         # In slices, so that no more than a slice is parsed past a limit.
         for start in range(0, len(data), HEAD_BYTES_MAX // 4):
-            if self.transport.is_closing() or self.transport.get_protocol() is not self:
+            if self.transport.is_closing() or self.parser is None:
                 return
             piece = data[start : start + HEAD_BYTES_MAX // 4]
             self._head_bytes += len(piece)
@@ -51,10 +64,30 @@ class Http(HttpToolsProtocol):
         self._unread.put_out()
 
     def handle_websocket_upgrade(self) -> None:
+        if self.cycle and not self.cycle.response_complete:
+            self.transport.abort()
+            return
+        self.transport.pause_reading()
+        self.connections.discard(self)
         self._unread.put_out()
-        super().handle_websocket_upgrade()
+        path = unquote(self.url.partition(b"?")[0].decode("latin-1"))
+        scope = {**self.scope, "path": path}
+        serving = self._serve_socket(self.transport, scope, self.connections)
+        task = self.loop.create_task(_then_abort(serving, self.transport))
+        self.tasks.add(task)
+        task.add_done_callback(self.tasks.discard)
+        self.parser = None  # type: ignore[assignment]  # A cycle.
 
     def connection_lost(self, exc: Exception | None) -> None:
         super().connection_lost(exc)
         self._unread.put_out()
         self._dawdling.put_out()
+
+
+async def _then_abort(serving: Awaitable[None], transport: asyncio.Transport) -> None:
+    try:
+        await serving
+    except Exception:
+        log.exception("A socket failed")
+    finally:
+        transport.abort()

@@ -3,13 +3,14 @@
 import asyncio
 import contextlib
 import errno
+import functools
 import socket
 from collections.abc import AsyncIterator, Iterator, Sequence
 
 import uvicorn
 from starlette.types import ASGIApp
 
-from nertz.gateway.http import Http
+from nertz.gateway.http import Http, ServeSocket
 from nertz.gateway.limits import Network
 from nertz.process.errors import OperatorError
 
@@ -56,7 +57,7 @@ async def serving(
     app: ASGIApp,
     listener: socket.socket,
     trusted_proxies: Sequence[Network] = (),
-    sockets: type[asyncio.Protocol] | None = None,
+    serve_socket: ServeSocket | None = None,
 ) -> AsyncIterator[None]:
     server = _Server(
         uvicorn.Config(
@@ -68,8 +69,9 @@ async def serving(
             proxy_headers=bool(trusted_proxies),
             forwarded_allow_ips=list(map(str, trusted_proxies)),
             backlog=BACKLOG,
-            http=Http,
-            ws=sockets or "none",
+            http=functools.partial(Http, serve_socket),  # type: ignore[arg-type]
+            # Never used, but only with one named does uvicorn pass an upgrade on.
+            ws="websockets-sansio" if serve_socket else "none",
             timeout_graceful_shutdown=SHUTDOWN_S,
         )
     )

@@ -6,7 +6,7 @@ from nertz.rules import events, timers
 from nertz.rules.judge import Cause, judge
 from nertz.rules.table import Table
 from nertz.store.ids import new_replay_id
-from nertz.store.log import Entry, Loaded
+from nertz.store.log import SNAPSHOT_EVENTS, Entry, Loaded
 from nertz.store.milestones import Milestone
 from nertz.store.partition import Needs, Partition
 
@@ -61,7 +61,8 @@ class HeldTable:
         self._tag = entry.tag
         news = events.besides_play(happened)
         is_checkpoint = bool(news) and _is_checkpoint(table, entry)
-        self._partition.append(table.view.table, entry, decks, table if is_checkpoint else None)
+        is_kept = is_checkpoint or (table.hidden and _passes_a_multiple(happened, SNAPSHOT_EVENTS))
+        self._partition.append(table.view.table, entry, decks, table if is_kept else None)
         if not news and self._stored_needs and of_play == timers.of_play(table):
             return False
 
@@ -87,10 +88,12 @@ class HeldTable:
 
 
 def _is_checkpoint(table: Table, entry: Entry) -> bool:
-    # Never in a hand: a checkpoint is read by gateways, so it must hold no hidden card.
+    # Never in a hand: a sequencer must be able to start from it, and it holds no hidden card.
     if table.view.in_hand:
         return False
-    passed_a_round_number = (
-        entry.after.seq // CHECKPOINT_EVENTS != entry.position.seq // CHECKPOINT_EVENTS
-    )
-    return passed_a_round_number or any(isinstance(event, _CHECKPOINTS) for event in entry.events)
+    is_news = any(isinstance(event, _CHECKPOINTS) for event in entry.events)
+    return is_news or _passes_a_multiple(entry.events, CHECKPOINT_EVENTS)
+
+
+def _passes_a_multiple(happened: list[events.Event], of: int) -> bool:
+    return happened[-1].seq % of < len(happened)

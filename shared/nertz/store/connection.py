@@ -31,14 +31,16 @@ class Script:
 class Connection:
     """A write that is `replicated` returns only once `replicas` replicas hold it."""
 
-    def __init__(self, nodes: Nodes, topology: Topology, replicas: int = 0) -> None:
+    def __init__(
+        self, nodes: Nodes, topology: Topology, replicas: int = 0, at_once: int = CALLS_AT_ONCE_MAX
+    ) -> None:
         self.replicas = replicas
         self._nodes = nodes
         self._topology = topology
-        self._turns = asyncio.Semaphore(CALLS_AT_ONCE_MAX)
+        self._turns = asyncio.Semaphore(at_once)
 
-    def with_own_queue(self) -> "Connection":
-        return Connection(self._nodes, self._topology, self.replicas)
+    def with_own_queue(self, at_once: int = CALLS_AT_ONCE_MAX) -> "Connection":
+        return Connection(self._nodes, self._topology, self.replicas, at_once)
 
     async def call(self, name: str, key: str, *arguments: Word, replicated: bool = False) -> Any:
         async with as_store_error(CALL_S_MAX), self._turns:

@@ -58,7 +58,7 @@ class Feed:
         except Exception:
             # Other tables share the line that is calling, and must go on.
             log.exception("The feed of table %s failed", self.table.view.table)
-            self._lose()
+            self.lose()
 
     def doubt(self) -> None:
         self._is_behind.set()
@@ -68,7 +68,7 @@ class Feed:
         while not self.is_lost:
             entries = await self._logs.after(self.table.view.table, self.position)
             if entries is None:
-                self._lose()
+                self.lose()
                 return
             for entry in entries:
                 # Announcements go on arriving during the read, so some have been taken already.
@@ -87,6 +87,8 @@ class Feed:
         self._on_entry(entry)
         return True
 
-    def _lose(self) -> None:
+    def lose(self) -> None:
+        """Ends `run`. It lets go of its owner, or that cycle would await a full collection."""
         self.is_lost = True
+        self._on_entry = self._on_read = lambda *_: None
         self._is_behind.set()

@@ -18,6 +18,9 @@ from nertz.store.ids import partition_of
 from nertz.store.records import unpack
 
 PAGE_ENTRIES = 200
+LOADS_AT_ONCE_MAX = 16
+SNAPSHOT_EVENTS = 64
+"""How often a hand's log holds the table without its hidden cards, for feeds to start from."""
 
 _READ_LOG = Script("read_log")
 
@@ -82,6 +85,8 @@ class Logs:
 
     def __init__(self, connection: Connection) -> None:
         self._connection = connection
+        # After a gateway's death every table is loaded at once. Those that have been go ahead.
+        self._for_loads = connection.with_own_queue(LOADS_AT_ONCE_MAX)
 
     async def exists(self, table: str) -> bool:
         return any(row.is_confirmed for row in await self._read(table, "-", count=1))
@@ -90,7 +95,8 @@ class Logs:
         """Folds the entries since the last checkpoint into it. None if there is no such table."""
         since: list[_Row] = []
         newest: int | str = "+"
-        while page := await self._read(table, newest, backwards=True, with_decks=with_decks):
+        count = PAGE_ENTRIES if with_decks else SNAPSHOT_EVENTS
+        while page := await self._read(table, newest, count, backwards=True, with_decks=with_decks):
             for row in page:
                 if row.is_confirmed and row.checkpoint:
                     with _as_broken_log(table):
@@ -146,7 +152,7 @@ class Logs:
         touched = [keys.log(table), keys.stop(table), keys.unconfirmed(partition_of(table))]
         command, end = ("XREVRANGE", "-") if backwards else ("XRANGE", "+")
         options = ("decks" * with_decks, "even if stopped" * even_if_stopped)
-        answer = await self._connection.run(
+        answer = await (self._for_loads if backwards else self._connection).run(
             _READ_LOG, touched, table, command, start, end, count, *options
         )
         if answer == b"stopped":

@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from nertz.rules.cards import Decks
 from nertz.rules.table import Table
 from nertz.store import keys
@@ -49,15 +51,17 @@ class Partition:
         deadlines = keys.deadlines(self._number)
         return await self._names("ZRANGE", deadlines, 0, now_ms, "BYSCORE", "LIMIT", 0, BATCH_MAX)
 
-    def append(
-        self, table: str, entry: Entry, decks: Decks | None, checkpoint: Table | None
-    ) -> None:
+    def append(self, table: str, entry: Entry, decks: Decks | None, after: Table | None) -> None:
         record = pack(entry)
         fields: list[Word] = [f"{entry.events[-1].seq}-0", "entry", record]
         if decks:
             fields += ["decks", pack(decks)]
-        if checkpoint:
-            fields += ["checkpoint", pack(checkpoint)]
+        if after:
+            # Gateways read these, so neither may hold a hidden card.
+            fields += [
+                "snapshot" if after.hidden else "checkpoint",
+                pack(replace(after, hidden={})),
+            ]
         if self._connection.replicas:
             self._write("HSETNX", keys.unconfirmed(self._number), table, entry.events[0].seq)
         log = keys.log(table)

@@ -17,6 +17,9 @@ from nertz.store.log import Entry, Loaded
 from nertz.store.site import Store
 from nertz.wire.frames import Close
 
+LINGER_S = 10
+"""How long a table is still followed with nobody at it, so that a second try needs no load."""
+
 
 class Member(Protocol):
     outbox: Outbox
@@ -34,6 +37,17 @@ class _Audience:
         self.members: dict[Outbox, Member] = {}
         self.feed = Feed(store.logs, loaded, self._tell, self._have_each_check)
         self.task = asyncio.create_task(self._follow(store))
+        self._ending: asyncio.TimerHandle | None = None
+
+    def add(self, member: Member) -> None:
+        self.members[member.outbox] = member
+        if self._ending:
+            self._ending.cancel()
+
+    def remove(self, member: Member) -> None:
+        del self.members[member.outbox]
+        if not self.members and not self.task.done():
+            self._ending = asyncio.get_running_loop().call_later(LINGER_S, self.feed.lose)
 
     async def _follow(self, store: Store) -> None:
         code = Close.RECONNECT
@@ -42,7 +56,7 @@ class _Audience:
         except StoppedError:
             code = Close.TABLE_CLOSED
         finally:
-            self.feed.is_lost = True
+            self.feed.lose()
             self.dismiss(code)
 
     def dismiss(self, code: Close) -> None:
@@ -84,25 +98,21 @@ class Audiences:
             ):
                 if not self._is_followed(table) and (loaded := await self._store.logs.load(table)):
                     charge(loaded.events_read)
-                    self._by_table[table] = _Audience(self._store, loaded)
+                    new = self._by_table[table] = _Audience(self._store, loaded)
+                    new.task.add_done_callback(lambda _: self._forget(table, new))
             if not self._is_followed(table):
                 yield None
                 return
 
         audience = self._by_table[table]
-        audience.members[member.outbox] = member
+        audience.add(member)
         try:
             yield audience.feed
         finally:
-            del audience.members[member.outbox]
-            if not audience.members:
-                if self._by_table.get(table) is audience:
-                    del self._by_table[table]
-                await cancel_all([audience.task])
-                del (
-                    audience.feed,
-                    audience.task,
-                )  # Cycles, which would last until a full collection.
+            audience.remove(member)
+
+    async def aclose(self) -> None:
+        await cancel_all(audience.task for audience in self._by_table.values())
 
     def dismiss_all(self, code: Close) -> None:
         for audience in self._by_table.values():
@@ -111,3 +121,7 @@ class Audiences:
     def _is_followed(self, table: str) -> bool:
         audience = self._by_table.get(table)
         return audience is not None and not audience.feed.is_lost
+
+    def _forget(self, table: str, audience: _Audience) -> None:
+        if self._by_table.get(table) is audience:
+            del self._by_table[table]

@@ -1,19 +1,16 @@
-"""Takes a connection over from uvicorn when it asks for a WebSocket, and runs a session on it."""
+"""Answers a request for a WebSocket, and runs a session on it."""
 
-import asyncio
-import logging
+import base64
+import hashlib
 import re
+from asyncio import Transport
 from collections.abc import Sequence
-from typing import Any, ClassVar, cast
-from urllib.parse import unquote
+from http import HTTPStatus
+from typing import Any
 
 from starlette.requests import HTTPConnection
-from uvicorn import Config
+from starlette.types import Scope
 from uvicorn.middleware.proxy_headers import ProxyHeadersMiddleware
-from uvicorn.server import ServerState
-from websockets.http11 import Request, Response
-from websockets.server import ServerProtocol
-from websockets.typing import Subprotocol
 
 from nertz.gateway.api.identity import COOKIE
 from nertz.gateway.api.problems import ProblemError, answer_problem
@@ -22,113 +19,73 @@ from nertz.gateway.limits import Network
 from nertz.gateway.parts import Parts, allowance_of
 from nertz.gateway.socket.session import Session
 from nertz.gateway.socket.wire import Wire
-from nertz.wire.encodings import JSON, MSGPACK
-from nertz.wire.frames import Close
+from nertz.wire.encodings import JSON, MSGPACK, Encoding
 
-_ROUTE = re.compile(r"/ws/tables/([^/?]+)(\?.*)?")
-
-log = logging.getLogger(__name__)
-
-
-def socket_protocol(parts: Parts, trusted_proxies: Sequence[Network]) -> type[asyncio.Protocol]:
-    """For uvicorn's `ws` setting, which must be a class."""
-
-    async def nothing(*_: object) -> None:
-        pass
-
-    class Bound(_Handshake):
-        _parts = parts
-        _believe_proxies = ProxyHeadersMiddleware(nothing, list(map(str, trusted_proxies)))
-
-    return Bound
+_ROUTE = re.compile(r"/ws/tables/([^/]+)")
+_KEY = re.compile(r"[A-Za-z0-9+/]{22}==")
+_KEY_SUFFIX = "258EAFA5-E914-47DA-95CA-C5AB0DC85B11"
+"""From RFC 6455."""
 
 
-class _Handshake(asyncio.Protocol):
-    _parts: ClassVar[Parts]
-    _believe_proxies: ClassVar[Any]
-    """Puts a scope's client right, as it is for HTTP."""
+class Handshakes:
+    def __init__(self, parts: Parts, trusted_proxies: Sequence[Network]) -> None:
+        self._parts = parts
+        proxies = list(map(str, trusted_proxies))
+        self._believe_proxies: Any = ProxyHeadersMiddleware(_nothing, proxies)
 
-    def __init__(self, config: Config, server_state: ServerState, app_state: object) -> None:
-        self._server = server_state
-        self._wire: Wire | None = None
-
-    def connection_made(self, transport: asyncio.BaseTransport) -> None:
-        self._transport = cast(asyncio.Transport, transport)
-
-    def data_received(self, data: bytes) -> None:
-        """uvicorn hands over the whole head of the request at once."""
-        self._transport.pause_reading()
-        task = asyncio.create_task(self._serve(data))
-        self._server.tasks.add(task)
-        task.add_done_callback(self._server.tasks.discard)
-
-    def shutdown(self) -> None:
-        if self._wire:
-            self._wire.shut_down()
-
-    async def _serve(self, head: bytes) -> None:
-        connections: set[Any] = self._server.connections
-        connections.add(self)
-        try:
-            session = await self._accept(head)
-            del head
-            if session and self._wire:
-                self._wire.close(await session.run() or Close.RECONNECT)
-                await self._wire.lost
-        except Exception:
-            log.exception("A socket failed")
-        finally:
-            connections.discard(self)
-            self._transport.abort()
-
-    async def _accept(self, head: bytes) -> Session | None:
-        handshake = ServerProtocol(select_subprotocol=_msgpack_if_offered)
-        handshake.receive_data(head)
-        request = next(iter(handshake.events_received()), None)
-        if not isinstance(request, Request):
-            self._send(handshake.reject(400, "This is not a request for a WebSocket."))
-            return None
-        client = await self._client(request)
-        try:
-            check_origin(client, self._parts.links)
-            if not (route := _ROUTE.fullmatch(request.path)):
-                raise ProblemError(404, "not_found", "A table's socket is at /ws/tables/TABLE.")
-        except ProblemError as error:
-            self._send(_as_response(error, handshake))
-            return None
-        response = handshake.accept(request)
-        self._send(response)
-        if response.status_code != 101 or self._transport.is_closing():
-            return None
-
-        encoding = MSGPACK if handshake.subprotocol else JSON
-        self._wire = Wire(self._transport, encoding, allowance_of(client, self._parts))
-        self._transport.set_protocol(self._wire)
-        self._transport.resume_reading()
-        cookie = client.cookies.get(COOKIE) or None
-        return Session(self._parts, self._wire.line, unquote(route[1]), cookie)
-
-    async def _client(self, request: Request) -> HTTPConnection:
-        headers = [
-            (name.lower().encode(), value.encode("latin-1", "replace"))
-            for name, value in request.headers.raw_items()
-        ]
-        peer = self._transport.get_extra_info("peername")
-        scope = {"type": "websocket", "headers": headers, "client": peer and peer[:2]}
+    async def serve(self, transport: Transport, scope: Scope, connections: set[Any]) -> None:
+        """Takes a connection whose reading is paused. uvicorn shuts `connections` down."""
         await self._believe_proxies(scope, None, None)
-        return HTTPConnection(scope)
+        if transport.is_closing():
+            return
+        try:
+            wire, session = self._accept(transport, scope)
+        except ProblemError as error:
+            body = bytes(answer_problem(error).body)
+            fields = {"Content-Type": "application/json", "Content-Length": len(body)}
+            transport.write(_head(HTTPStatus(error.status_code), fields) + body)
+            return
+        scope.clear()  # Or its headers would stay for as long as the socket does.
+        connections.add(wire)
+        try:
+            if code := await session.run():
+                wire.close(code)
+                await wire.lost
+        finally:
+            connections.discard(wire)
 
-    def _send(self, response: Response) -> None:
-        if not self._transport.is_closing():
-            self._transport.write(response.serialize())
+    def _accept(self, transport: Transport, scope: Scope) -> tuple[Wire, Session]:
+        # With no method, so that its origin is checked as that of a GET is not.
+        request = HTTPConnection({**scope, "method": None})
+        check_origin(request, self._parts.links)
+        if not (route := _ROUTE.fullmatch(scope["path"])):
+            raise ProblemError(404, "not_found", "A table's socket is at /ws/tables/TABLE.")
+        key, version = (request.headers.get(f"sec-websocket-{it}", "") for it in ("key", "version"))
+        if scope["method"] != "GET" or version != "13" or not _KEY.fullmatch(key):
+            raise ProblemError(400, "bad_request", "A WebSocket needs GET, version 13 and a key.")
+
+        encoding = _encoding(request)
+        proof = hashlib.sha1(f"{key}{_KEY_SUFFIX}".encode(), usedforsecurity=False).digest()
+        fields = {"Upgrade": "websocket", "Connection": "Upgrade"}
+        fields["Sec-WebSocket-Accept"] = base64.b64encode(proof).decode()
+        if encoding.subprotocol:
+            fields["Sec-WebSocket-Protocol"] = encoding.subprotocol
+        wire = Wire(transport, encoding, allowance_of(request, self._parts))
+        transport.set_protocol(wire)
+        transport.resume_reading()
+        wire.write(_head(HTTPStatus.SWITCHING_PROTOCOLS, fields))
+        return wire, Session(self._parts, wire.line, route[1], request.cookies.get(COOKIE) or None)
 
 
-def _msgpack_if_offered(_: ServerProtocol, offered: Sequence[Subprotocol]) -> Subprotocol | None:
-    return next((name for name in offered if name == MSGPACK.subprotocol), None)
+async def _nothing(*_: object) -> None:
+    pass
 
 
-def _as_response(error: ProblemError, handshake: ServerProtocol) -> Response:
-    response = handshake.reject(error.status_code, bytes(answer_problem(error).body).decode())
-    del response.headers["Content-Type"]
-    response.headers["Content-Type"] = "application/json"
-    return response
+def _encoding(request: HTTPConnection) -> Encoding:
+    offered = ",".join(request.headers.getlist("sec-websocket-protocol")).split(",")
+    return MSGPACK if MSGPACK.subprotocol in [name.strip() for name in offered] else JSON
+
+
+def _head(status: HTTPStatus, fields: dict[str, Any]) -> bytes:
+    lines = "".join(f"{name}: {value}\r\n" for name, value in fields.items())
+    return f"HTTP/1.1 {status.value} {status.phrase}\r\n{lines}\r\n".encode()

@@ -73,6 +73,13 @@ class Line:
         while self.transport.is_clogged:
             await self._sleep()
 
+    def check(self) -> None:
+        """Raises CloseError or HangUpError if this line is over."""
+        if self.close_code:
+            raise CloseError(self.close_code)
+        if self._is_hung_up:
+            raise HangUpError
+
     def close(self, code: Close) -> None:
         """The first reason stands."""
         self.close_code = self.close_code or code
@@ -115,10 +122,7 @@ class Line:
         return None
 
     async def _sleep(self) -> None:
-        if self.close_code:
-            raise CloseError(self.close_code)
-        if self._is_hung_up:
-            raise HangUpError
+        self.check()
         self._sleeper = asyncio.get_running_loop().create_future()
         await self._sleeper
 

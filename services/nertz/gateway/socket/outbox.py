@@ -34,10 +34,12 @@ class Rounds:
         outboxes, self._players, self._is_planned = self._players, [], False
         for _ in range(min(SPECTATORS_A_TURN, len(self._spectators))):
             outboxes.append(self._spectators.popleft())
-        if self._spectators:
-            self._plan()
-        for outbox in outboxes:
-            outbox.flush()
+        try:
+            for outbox in outboxes:
+                outbox.flush()
+        finally:
+            if self._spectators:
+                self._plan()
 
 
 class Outbox:

@@ -177,8 +177,9 @@ class Session:
     async def _greet(self, feed: Feed, cursor: str | None) -> None:
         if feed.table.view.closed:
             raise CloseError(Close.TABLE_CLOSED)
-        if feed.is_lost or self._line.close_code:
-            raise CloseError(self._line.close_code or Close.RECONNECT)
+        self._line.check()
+        if feed.is_lost:
+            raise CloseError(Close.RECONNECT)
         self._feed = feed
         if self._sender:
             intents = self._parts.store.intents

@@ -48,7 +48,7 @@ class Wire(asyncio.Protocol):
             self._timer.cancel()
             self._timer = self._loop.call_later(GOODBYE_S_MAX, self._transport.abort)
 
-    def shut_down(self) -> None:
+    def shutdown(self) -> None:
         self.close(Close.RECONNECT)
         self._transport.abort()
 
