@@ -80,4 +80,10 @@ class Release(Struct, tag=True, frozen=True):
     player: str
 
 
-Input = Open | Connect | Disconnect | Sent | BotPlay | Rename | Dismiss | Release
+class Shut(Struct, tag=True, frozen=True):
+    """Closes the table: whatever is going on, or only if no seat has a socket."""
+
+    only_if_idle: bool = False
+
+
+Input = Shut | Open | Connect | Disconnect | Sent | BotPlay | Rename | Dismiss | Release

@@ -2,7 +2,7 @@
 
 import asyncio
 import hashlib
-from collections.abc import Sequence
+from collections.abc import AsyncIterator, Sequence
 from importlib import resources
 from typing import Any
 
@@ -10,7 +10,7 @@ from redis.exceptions import AskError, MovedError, NoScriptError, TryAgainError
 
 from nertz.store.errors import StoreError, as_store_error
 from nertz.store.link import Link, Word
-from nertz.store.nodes import Nodes
+from nertz.store.nodes import Nodes, as_info
 from nertz.store.topology import Topology
 from nertz.store.url import Address
 
@@ -18,6 +18,7 @@ CALL_S_MAX = 3
 CALLS_AT_ONCE_MAX = 64
 REPLICAS_MS_MAX = 1000
 REDIRECT_REST_S = 0.01
+SCAN_KEYS = 500
 
 
 class Script:
@@ -66,6 +67,26 @@ class Connection:
                 key, ("XREAD", "COUNT", count, *block, "STREAMS", key, after)
             )
         return streams[0][1] if streams else []
+
+    def primaries(self) -> list[Address]:
+        return sorted(self._topology.primaries())
+
+    async def ask(self, server: Address, *command: Word) -> Any:
+        """For a command that names no key."""
+        async with as_store_error(CALL_S_MAX), self._turns:
+            return (await self._nodes.exchange(server, command))[0]
+
+    async def info(self, server: Address) -> dict[str, str]:
+        return as_info(await self.ask(server, "INFO"))
+
+    async def scan(self, pattern: str) -> AsyncIterator[list[str]]:
+        """Keys, a page at a time, from every primary. One may come twice."""
+        for server in self.primaries():
+            cursor = None
+            while cursor != b"0":
+                scan = ("SCAN", cursor or 0, "MATCH", pattern, "COUNT", SCAN_KEYS)
+                cursor, found = await self.ask(server, *scan)
+                yield [key.decode() for key in found]
 
     def address_of(self, key: str) -> Address:
         return self._topology.address_of(key)

@@ -75,3 +75,9 @@ class Nodes:
 def as_dict(flat: Sequence[bytes]) -> dict[bytes, bytes]:
     """A reply that lists each field, then its value."""
     return dict(zip(flat[::2], flat[1::2], strict=True))
+
+
+def as_info(text: bytes) -> dict[str, str]:
+    """The reply to INFO."""
+    rows = (row.partition(":") for row in text.decode().splitlines())
+    return {name: value for name, _, value in rows}

@@ -12,7 +12,7 @@ from nertz.process.tasks import in_background, persist
 from nertz.store.connection import CALL_S_MAX, Connection
 from nertz.store.errors import StoreError, as_store_error
 from nertz.store.ids import DEFAULT_PARTITIONS
-from nertz.store.nodes import Nodes
+from nertz.store.nodes import Nodes, as_info
 from nertz.store.site import Store
 from nertz.store.topology import Cluster, Sentinels, Topology
 from nertz.store.url import Address, StoreUrl, read_url, without_passwords
@@ -75,9 +75,7 @@ async def _ask_primaries(nodes: Nodes, topology: Topology) -> list[Info]:
 async def _info(nodes: Nodes, address: Address) -> Info:
     async with as_store_error(CALL_S_MAX):
         [text] = await nodes.exchange(address, ["INFO"])
-    return {
-        key: value for key, _, value in (row.partition(":") for row in text.decode().splitlines())
-    }
+    return as_info(text)
 
 
 async def _check_permissions(store: Store) -> None:
