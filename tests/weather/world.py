@@ -8,8 +8,8 @@ from ipaddress import ip_network
 import redis
 
 from nertz import client
-from nertz.gateway.links import Links
 from nertz.gateway.parts import Parts
+from nertz.gateway.settings import Settings
 from nertz.process.clock import Clock
 from nertz.process.tasks import first_of
 from nertz.rules.inputs import Open
@@ -56,7 +56,8 @@ class _World:
     async def run(self):
         nodes = FaultyNodes(self._server.primary_url, self._weather)
         self._connection = Connection(nodes, Topology(("", 0)), self._server.replicas)
-        gateways = [Parts(self._new_store(), Links(), [ip_network("127.0.0.1")]) for _ in range(2)]
+        settings = Settings(trusted_clients=[ip_network("127.0.0.1")])
+        gateways = [Parts(self._new_store(), settings) for _ in range(2)]
         for parts in gateways:
             await parts.pulse.beat()
             self._weather.start(parts.pulse.run())

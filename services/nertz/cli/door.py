@@ -5,27 +5,26 @@ import sys
 from typing import NamedTuple
 
 from nertz.cli.flags import read_networks, read_public_url
-from nertz.gateway.limits import Network
 from nertz.gateway.links import Links, is_local_host, lan_address
 from nertz.gateway.server import listen
+from nertz.gateway.settings import Settings
 from nertz.process.errors import OperatorError
 
 
 class Door(NamedTuple):
     listener: socket.socket
-    links: Links
-    trusted_clients: list[Network]
-    trusted_proxies: list[Network]
+    settings: Settings
 
     def directions(self) -> str:
         host, port, *_ = self.listener.getsockname()
         is_everywhere = host in ("0.0.0.0", "::")
         name = "127.0.0.1" if is_everywhere else f"[{host}]" if ":" in host else host
         lines = [f"Nertz is at http://{name}:{port}"]
-        if self.links.lan_url:
-            lines.append(f"On your home network it is at {self.links.lan_url}")
-        if self.links.public_url:
-            lines.append(f"Links to tables start with {self.links.public_url}")
+        links = self.settings.links
+        if links.lan_url:
+            lines.append(f"On your home network it is at {links.lan_url}")
+        if links.public_url:
+            lines.append(f"Links to tables start with {links.public_url}")
         if len(lines) == 1 and is_local_host(host) and not is_everywhere:
             lines.append("Only this machine can reach it. To play with others, add --lan.")
         return "\n".join(lines)
@@ -39,19 +38,21 @@ def open_door(
     trusted_clients: str = "",
     trusted_proxies: str = "",
 ) -> Door:
-    public_url = read_public_url(public_url)
-    clients = read_networks("--trusted-clients", trusted_clients)
-    proxies = read_networks("--trusted-proxies", trusted_proxies)
+    settings = Settings(
+        links=Links(read_public_url(public_url)),
+        trusted_clients=read_networks("--trusted-clients", trusted_clients),
+        trusted_proxies=read_networks("--trusted-proxies", trusted_proxies),
+    )
     host = host.strip().strip("[]").lower()
     if not lan:
-        return Door(listen(host, port), Links(public_url), clients, proxies)
+        return Door(listen(host, port), settings)
 
     address = lan_address() if is_local_host(host) else host
     if address is None:
         raise OperatorError("This machine is on no network: connect it to one, or leave out --lan.")
     listener = listen("0.0.0.0", port)
     lan_url = f"http://{address}:{listener.getsockname()[1]}"
-    return Door(listener, Links(public_url, lan_url), clients, proxies)
+    return Door(listener, settings._replace(links=settings.links._replace(lan_url=lan_url)))
 
 
 def listeners_for(first: socket.socket, workers: int) -> list[socket.socket]:

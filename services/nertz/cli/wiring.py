@@ -85,10 +85,8 @@ async def running(
     runners = [LeaseRunner(store.leases, role, work[role]) for role in roles if role in work]
     async with contextlib.AsyncExitStack() as stack:
         if door and "gateway" in roles:
-            parts = Parts(store, door.links, door.trusted_clients)
-            await stack.enter_async_context(
-                serving_gateway(parts, door.listener, door.trusted_proxies)
-            )
+            parts = Parts(store, door.settings)
+            await stack.enter_async_context(serving_gateway(parts, door.listener))
         elif door:
             await stack.enter_async_context(serving(health_app(store), door.listener))
         # Last in and so first out: a handover does not wait for the port to close.

@@ -14,8 +14,7 @@ import uvloop
 
 from nertz.cli import wiring
 from nertz.cli.door import Door, listeners_for
-from nertz.gateway.limits import Network
-from nertz.gateway.links import Links
+from nertz.gateway.settings import Settings
 from nertz.process.children import Child, stop_all
 from nertz.process.errors import OperatorError
 from nertz.process.logs import start_logging
@@ -36,9 +35,7 @@ class _Orders(NamedTuple):
     replicas: int
     partitions: int
     keep_days: float
-    links: Links
-    trusted_clients: list[Network]
-    trusted_proxies: list[Network]
+    settings: Settings
 
 
 def run(
@@ -52,9 +49,7 @@ def run(
     owns_store: bool,
 ) -> None:
     partitions = max(partitions, count)
-    orders = _Orders(
-        url, replicas, partitions, keep_days, door.links, door.trusted_clients, door.trusted_proxies
-    )
+    orders = _Orders(url, replicas, partitions, keep_days, door.settings)
     workers: list[_Worker] = []
 
     async def supervise() -> None:
@@ -122,9 +117,7 @@ async def _until(holds: Callable[[], bool]) -> None:
 
 
 def _work(orders: _Orders, listener: int, parent: Connection) -> None:
-    door = Door(
-        socket.socket(fileno=listener), orders.links, orders.trusted_clients, orders.trusted_proxies
-    )
+    door = Door(socket.socket(fileno=listener), orders.settings)
     try:
         wiring.run(
             orders.url,

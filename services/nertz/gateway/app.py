@@ -2,13 +2,12 @@
 
 import contextlib
 import socket
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import AsyncIterator
 
 from fastapi import FastAPI
 
 from nertz.gateway.api import guests, health, me, players, problems, replays, studies, tables
 from nertz.gateway.front import Front
-from nertz.gateway.limits import Network
 from nertz.gateway.pages import assets, home, lobby, replay, rules, table
 from nertz.gateway.pages import players as profiles
 from nertz.gateway.parts import Parts
@@ -20,9 +19,8 @@ from nertz.wire.bodies import Problem
 
 
 @contextlib.asynccontextmanager
-async def serving_gateway(
-    parts: Parts, listener: socket.socket, trusted_proxies: Sequence[Network]
-) -> AsyncIterator[None]:
+async def serving_gateway(parts: Parts, listener: socket.socket) -> AsyncIterator[None]:
+    trusted_proxies = parts.settings.trusted_proxies
     app = health_app(parts.store)
     app.state.parts = parts
     app.add_middleware(Front, parts)

@@ -1,15 +1,14 @@
 """What routes and sessions are handed."""
 
-from collections.abc import Sequence
 from typing import Annotated
 
 from fastapi import Depends
 from starlette.requests import HTTPConnection
 
 from nertz.gateway.goodbyes import Goodbyes
-from nertz.gateway.limits import Allowance, Limits, Network
-from nertz.gateway.links import Links
+from nertz.gateway.limits import Allowance, Limits
 from nertz.gateway.pulse import Pulse
+from nertz.gateway.settings import Settings
 from nertz.gateway.socket.audience import Audiences
 from nertz.gateway.socket.outbox import Rounds
 from nertz.gateway.studies.desk import Desk
@@ -18,10 +17,11 @@ from nertz.wire.frames import Close
 
 
 class Parts:
-    def __init__(self, store: Store, links: Links, trusted_clients: Sequence[Network]) -> None:
+    def __init__(self, store: Store, settings: Settings) -> None:
         self.store = store
-        self.links = links
-        self.limits = Limits(trusted_clients, store.clock)
+        self.settings = settings
+        self.links = settings.links
+        self.limits = Limits(settings.trusted_clients, store.clock)
         self.audiences = Audiences(store)
         self.rounds = Rounds()
         self.desk = Desk()
