@@ -116,4 +116,6 @@ async def test_a_match_has_expired_only_if_it_was_stored_and_is_gone(store_url, 
             await eventually(lambda: raw.xlen(keys.RESULTS))
         raw.delete(keys.match(table, 1))
 
-        assert (await site.http.get(route)).json()["code"] == "replay_expired"
+        link = f"/api/replays/{(await ana.event('dealt'))['replay']}"
+        for gone in (route, link):
+            assert (await site.http.get(gone)).json()["code"] == "replay_expired"

@@ -11,6 +11,7 @@ import pytest
 from playwright.async_api import expect
 
 from nertz.gateway.pages.document import SITE
+from nertz.store import keys
 from nertz.store.lobby import PAGE_TABLES
 from tests.support.axe import violations
 from tests.support.visitor import DESKTOP, PHONE
@@ -175,6 +176,22 @@ async def test_the_lobby_is_paged_and_filtered_and_opens_a_table_of_any_game(sit
     view = await site.view(ana.table)
     assert (view["public"], view["rules"]["preset"]) == (True, "blitz-posts")
     assert view["seats"][0]["player"] == (await guest.json())["player"]
+
+
+@pytest.mark.parametrize("is_left_open", [False, True])
+async def test_a_guest_who_has_expired_plays_on_as_a_new_one(site, visit, raw, is_left_open):
+    guest = await site.guest()
+    ana = await visit("/lobby", guest=guest)
+    raw.delete(keys.player(guest["player"]))
+    if is_left_open:
+        await ana.page.evaluate("{ const then = Date.now() + 864e5; Date.now = () => then; } 0")
+    else:
+        await ana.page.reload()
+
+    await ana.press("Open")
+
+    await ana.sees_button("Leave")
+    assert (await site.view(ana.table))["seats"][0]["player"] != guest["player"]
 
 
 async def test_a_rated_match_shows_on_the_leaderboard_and_on_both_profiles(site, visit):

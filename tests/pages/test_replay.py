@@ -244,7 +244,7 @@ async def test_a_stored_hand_is_got_round_by_keys_and_links(site, visit):
     await guest.sees_button("Hand 2/2: choose another")
 
     for replay, status, words in (
-        (first[:-3] + "001", 410, "This site keeps a replay for 30 days."),
+        (first[:-3] + "001", 410, "This site keeps a replay for up to 30 days."),
         (first[:-1], 404, "There is no such replay"),
     ):
         assert (await page.goto(f"{site.url}/r/{replay}")).status == status

@@ -6,6 +6,7 @@ import pytest
 import trustme
 
 from nertz.process.errors import OperatorError
+from nertz.projector.budget import Budget
 from nertz.store.opening import ACL, open_store
 from tests.support.decks import stacked
 from tests.support.node import DURABLE, Node, lasting_port, wait_for
@@ -70,6 +71,9 @@ async def test_a_match_is_played_over_tls_by_a_user_with_only_the_rules_in_the_m
 
             await eventually(matches)
             assert (await site.get("/readyz"))["status"] == "ready"
+        async with open_store(url.format("nertz:p%40ss@")) as store:
+            await Budget(store, 1).look()
+        assert "over its budget" in caplog.text
         assert "permission" not in caplog.text.lower()
 
         async with open_store(url.format(":default-secret@")) as store:

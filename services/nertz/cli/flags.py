@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from nertz.process.errors import OperatorError
+from nertz.projector.retention import Retention
 from nertz.store.ids import KEEP_DAYS, PARTITIONS_MAX
 
 if TYPE_CHECKING:
@@ -83,12 +84,22 @@ Workers = Annotated[
 ReplayDays = Annotated[
     str, _flag("replay-days", 'How long to keep replays: days, or "forever".', metavar="DAYS")
 ]
+MemoryBudget = Annotated[
+    str,
+    _flag(
+        "memory-budget",
+        "Expire unused guests, idle tables and old replays to keep each primary under this.",
+        metavar="SIZE",
+    ),
+]
 Rebuild = Annotated[
     bool, _flag("rebuild", "Make every read model again while the site stays up, and then exit.")
 ]
 
 REPLAY_DAYS = f"{KEEP_DAYS:g}"
 REPLAY_DAYS_MAX = 36_500
+BUDGET_BYTES_MIN = 1_000_000
+"""An empty server takes about this much, so a budget below it is a size that lacks its unit."""
 
 
 def read_replay_days(typed: str) -> float:
@@ -100,6 +111,24 @@ def read_replay_days(typed: str) -> float:
     raise OperatorError(
         f'--replay-days must be "forever", or above 0 and at most {REPLAY_DAYS_MAX}, not {typed!r}.'
     )
+
+
+def read_memory_budget(typed: str) -> int | None:
+    if not typed.strip():
+        return None
+    size = r"([0-9]{1,15}(?:\.[0-9]*)?|\.[0-9]+)\s*(?:([kmgt])(i?))?b?"
+    if found := re.fullmatch(size, typed.strip().lower()):
+        number, prefix, is_binary = found.groups()
+        unit = (1024 if is_binary else 1000) ** " kmgt".index(prefix or " ")
+        if (size_bytes := int(float(number) * unit)) >= BUDGET_BYTES_MIN:
+            return size_bytes
+    raise OperatorError(
+        f"--memory-budget must be a size of 1MB or more, like 500MB or 1.5GiB, not {typed!r}."
+    )
+
+
+def read_retention(replay_days: str, memory_budget: str) -> Retention:
+    return Retention(read_replay_days(replay_days), read_memory_budget(memory_budget))
 
 
 def read_public_url(typed: str | None) -> str | None:

@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING
 
 from nertz.cli import flags
 from nertz.process.errors import OperatorError
-from nertz.store.ids import DEFAULT_PARTITIONS, KEEP_DAYS
+from nertz.projector.retention import USUAL_RETENTION, Retention
+from nertz.store.ids import DEFAULT_PARTITIONS
 
 if TYPE_CHECKING:
     from nertz.store.leases import Role
@@ -31,6 +32,7 @@ def serve(
     replicas: flags.Replicas = 0,
     partitions: flags.Partitions = 1,
     replay_days: flags.ReplayDays = flags.REPLAY_DAYS,
+    memory_budget: flags.MemoryBudget = "",
     worker_count: flags.Workers = 1,
 ) -> None:
     """Run every role, on a store of its own unless one is given."""
@@ -40,15 +42,15 @@ def serve(
         raise OperatorError(
             "Its own store has no replica: leave out --replicas, or pass --redis-url."
         )
-    keep_days = flags.read_replay_days(replay_days)
+    retention = flags.read_retention(replay_days, memory_budget)
     front = door.open_door(host, port, lan, public_url, trusted_clients, trusted_proxies)
     with contextlib.nullcontext(redis_url) if redis_url else _own_store(data, store_binary) as url:
         owns = not redis_url
         if worker_count > 1:
-            workers.run(worker_count, url, front, replicas, partitions, keep_days, owns_store=owns)
+            workers.run(worker_count, url, front, replicas, partitions, retention, owns_store=owns)
         else:
             roles = wiring.ALL_ROLES
-            wiring.run(url, roles, front, replicas, partitions, keep_days, owns_store=owns)
+            wiring.run(url, roles, front, replicas, partitions, retention, owns_store=owns)
 
 
 def gateway(
@@ -86,6 +88,7 @@ def projector(
     port: flags.HealthPort = None,
     replicas: flags.Replicas = 0,
     replay_days: flags.ReplayDays = flags.REPLAY_DAYS,
+    memory_budget: flags.MemoryBudget = "",
     rebuild: flags.Rebuild = False,
     data: flags.Data = None,
 ) -> None:
@@ -96,8 +99,8 @@ def projector(
         with _store_to_visit(redis_url, data) as url:
             rebuilding.run(url, replicas)
     else:
-        keep_days = flags.read_replay_days(replay_days)
-        _run_role("projector", redis_url, host, port, replicas, keep_days=keep_days)
+        retention = flags.read_retention(replay_days, memory_budget)
+        _run_role("projector", redis_url, host, port, replicas, retention=retention)
 
 
 def bots(
@@ -117,12 +120,12 @@ def _run_role(
     port: int | None,
     replicas: int,
     partitions: int = 1,
-    keep_days: float = KEEP_DAYS,
+    retention: Retention = USUAL_RETENTION,
 ) -> None:
     from nertz.cli import door, wiring
 
     url, front = _required(redis_url), None if port is None else door.open_door(host, port)
-    wiring.run(url, [role], front, replicas, partitions, keep_days)
+    wiring.run(url, [role], front, replicas, partitions, retention)
 
 
 def _own_store(data: Path | None, binary: Path | None) -> contextlib.AbstractContextManager[str]:

@@ -15,10 +15,10 @@ from nertz.gateway.server import serving
 from nertz.process.logs import start_logging
 from nertz.process.open_files import raise_open_file_limit
 from nertz.process.tasks import in_background, persist, stop_on_signals
+from nertz.projector.retention import USUAL_RETENTION, Retention
 from nertz.projector.role import project
 from nertz.sequencer.sequencer import Sequencer
 from nertz.store.errors import StoreError
-from nertz.store.ids import KEEP_DAYS
 from nertz.store.leases import Role
 from nertz.store.opening import open_store
 from nertz.store.runner import LeaseRunner, Work
@@ -34,7 +34,7 @@ def run(
     door: Door | None,
     replicas: int,
     partitions: int = 1,
-    keep_days: float = KEEP_DAYS,
+    retention: Retention = USUAL_RETENTION,
     *,
     owns_store: bool = False,
     on_ready: Callable[[], None] | None = None,
@@ -44,7 +44,7 @@ def run(
     async def until_stopped() -> None:
         async with opened(url, replicas, partitions, owns_store=owns_store) as store:
             stop = stop_on_signals()
-            async with running(store, roles, door, keep_days):
+            async with running(store, roles, door, retention):
                 if on_ready:
                     on_ready()
                 elif door and "gateway" in roles:
@@ -75,11 +75,11 @@ async def opened(
 
 @contextlib.asynccontextmanager
 async def running(
-    store: Store, roles: Sequence[Role], door: Door | None, keep_days: float = KEEP_DAYS
+    store: Store, roles: Sequence[Role], door: Door | None, retention: Retention = USUAL_RETENTION
 ) -> AsyncIterator[None]:
     work: dict[Role, Work] = {
         "sequencer": lambda lease: Sequencer(store, lease, random.SystemRandom()).run(),
-        "projector": lambda lease: project(store, lease, keep_days),
+        "projector": lambda lease: project(store, lease, retention),
         "bots": lambda lease: House(store, lease, random.Random()).run(),
     }
     runners = [LeaseRunner(store.leases, role, work[role]) for role in roles if role in work]

@@ -20,6 +20,7 @@ from nertz.process.errors import OperatorError
 from nertz.process.logs import start_logging
 from nertz.process.open_files import raise_open_file_limit
 from nertz.process.tasks import first_of, stop_on_signals
+from nertz.projector.retention import Retention
 
 WATCH_S = 0.1
 PAUSE_S_MAX = 5
@@ -34,7 +35,7 @@ class _Orders(NamedTuple):
     url: str
     replicas: int
     partitions: int
-    keep_days: float
+    retention: Retention
     settings: Settings
 
 
@@ -44,12 +45,12 @@ def run(
     door: Door,
     replicas: int,
     partitions: int,
-    keep_days: float,
+    retention: Retention,
     *,
     owns_store: bool,
 ) -> None:
     partitions = max(partitions, count)
-    orders = _Orders(url, replicas, partitions, keep_days, door.settings)
+    orders = _Orders(url, replicas, partitions, retention, door.settings)
     workers: list[_Worker] = []
 
     async def supervise() -> None:
@@ -125,7 +126,7 @@ def _work(orders: _Orders, listener: int, parent: Connection) -> None:
             door,
             orders.replicas,
             orders.partitions,
-            orders.keep_days,
+            orders.retention,
             on_ready=lambda: parent.send("ready"),
         )
     except OperatorError as error:

@@ -84,6 +84,13 @@ class Shut(Struct, tag=True, frozen=True):
     """Closes the table: whatever is going on, or only if no seat has a socket."""
 
     only_if_idle: bool = False
+    since_ms: int | None = None
+    """To count as idle, it must also not have been used after this."""
+
+    def holds_for(self, idle_since_ms: int | None) -> bool:
+        if idle_since_ms is None:
+            return not self.only_if_idle
+        return self.since_ms is None or idle_since_ms <= self.since_ms
 
 
 Input = Shut | Open | Connect | Disconnect | Sent | BotPlay | Rename | Dismiss | Release

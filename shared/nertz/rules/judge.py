@@ -101,9 +101,8 @@ def _decide(table: Table, cause: Cause, at_ms: int, dealer: Dealer) -> Iterator[
         case Release():
             if (number := view.seat_of(cause.player)) is not None and view.seat(number).away:
                 yield seating.leave(view, number)
-        case Shut():
-            if not (cause.only_if_idle and any(notes.socket for notes in ledger.seats)):
-                yield from timers.expire(table, timers.Deadline("close", at_ms))
+        case Shut() if cause.holds_for(ledger.idle_since_ms):
+            yield from timers.expire(table, timers.Deadline("close", at_ms))
         case timers.Wait() | timers.Deadline():
             yield from timers.expire(table, cause)
         case Deal():

@@ -85,6 +85,11 @@ class Ledger(Struct):
     stall_timer: bool = False
     recent: list[Landed] = []
 
+    @property
+    def idle_since_ms(self) -> int | None:
+        """None while a seat has a socket."""
+        return None if any(notes.socket for notes in self.seats) else self.used_ms
+
     def last_id(self, player: str) -> int:
         return self.visitors[player].last_id if player in self.visitors else 0
 

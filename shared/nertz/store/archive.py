@@ -108,5 +108,10 @@ class Archive:
 
     async def has_expired(self, replay: str, now_ms: int) -> bool:
         """Of one that is not there. It may have been stored before the setting was raised."""
+        # The memory budget leaves a link behind when it takes the hand.
+        if link := await self._connection.call("GET", keys.replay(replay)):
+            where = unpack(link, Shelved)
+            match = keys.match(where.table, where.match)
+            return not await self._connection.call("HEXISTS", match, f"hand:{where.hand}")
         keep_days = min(await self.keep_days(), KEEP_DAYS)
         return day_of(replay) + keep_days <= now_ms / DAY_MS

@@ -79,9 +79,9 @@ class Connection:
     async def info(self, server: Address) -> dict[str, str]:
         return as_info(await self.ask(server, "INFO"))
 
-    async def scan(self, pattern: str) -> AsyncIterator[list[str]]:
-        """Keys, a page at a time, from every primary. One may come twice."""
-        for server in self.primaries():
+    async def scan(self, pattern: str, only: Address | None = None) -> AsyncIterator[list[str]]:
+        """Keys, a page at a time, from every primary or only from one. A key may come twice."""
+        for server in [only] if only else self.primaries():
             cursor = None
             while cursor != b"0":
                 scan = ("SCAN", cursor or 0, "MATCH", pattern, "COUNT", SCAN_KEYS)

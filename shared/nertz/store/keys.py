@@ -10,6 +10,10 @@ REPLAY_DAYS = "nertz:replay-days"
 RESULTS = "nertz:{site}:results"
 RESULT_IDS = "nertz:{site}:result-ids"
 
+EVERY_KEY = "nertz:*"
+EVERY_LOG = "nertz:{*}:log:*"
+EVERY_MATCH = "nertz:match:*"
+
 
 class Generation(NamedTuple):
     """A whole set of read models: the one that pages read, or the one that is being rebuilt."""
@@ -124,6 +128,16 @@ def quick_table(preset: str) -> str:
 
 def promises(table: str) -> str:
     return f"nertz:promises:{table}"
+
+
+def owner(key: str) -> str:
+    """The player of a player's key, or the table of a log's."""
+    return key.rpartition(":")[2]
+
+
+def family(key: str) -> str:
+    """The word that says what it holds, such as "log" or "player"."""
+    return next((word for word in key.split(":")[1:] if not word.startswith("{")), "")
 
 
 def _in(partition: int, name: str) -> str:

@@ -7,7 +7,7 @@ the last, which leaves many events alike; and the times, which are noise, are ke
 import bz2
 from collections import Counter
 
-from msgspec import Struct
+from msgspec import Raw, Struct
 from msgspec.structs import replace
 
 from nertz.rules.cards import Decks
@@ -26,6 +26,14 @@ class PackedHand(Struct):
 
 class _Stepped(Struct, array_like=True):
     hand: PackedHand
+    first_seq: int
+    steps_ms: list[int]
+
+
+class _Times(Struct, array_like=True):
+    """A `_Stepped` whose hand is left unread."""
+
+    hand: Raw
     first_seq: int
     steps_ms: list[int]
 
@@ -56,3 +64,7 @@ def unpack_hand(record: bytes) -> PackedHand:
         if event.by and event.id is not None:
             event.id = last_ids[event.by] = last_ids[event.by] + event.id
     return stepped.hand
+
+
+def ended_at_ms(record: bytes) -> int:
+    return sum(unpack(bz2.decompress(unpack(record, bytes)), _Times).steps_ms)

@@ -1,11 +1,13 @@
 """Players, and the secrets by which they are known. A secret is stored only as its hash.
 
-A player is one hash. Each device's token is a field of it, with the time when it was given; a code
-that signs another device in is one too, with the time when it lapses.
+A player is one hash. Each device's token is a field of it, with the time when it was last used; a
+code that signs another device in is one too, with the time when it lapses.
 """
 
 import asyncio
+import contextlib
 import hashlib
+import itertools
 import re
 import secrets
 from collections.abc import Iterable, Sequence
@@ -15,6 +17,7 @@ from msgspec import Struct
 from nertz.process.clock import Clock
 from nertz.store import keys
 from nertz.store.connection import Connection, Script
+from nertz.store.errors import StoreError
 from nertz.store.ids import new_player_id
 from nertz.store.link import Word
 from nertz.store.nodes import as_dict
@@ -22,10 +25,13 @@ from nertz.store.records import pack, unpack
 
 DEVICES_MAX = 20
 CODE_MS = 10 * 60_000
+NOTE_USE_MS = 60 * 60_000
+"""A token's use is written down at most this often."""
 
 DELETED_NAME = "A former player"
 
 _EDIT_PLAYER = Script("edit_player")
+_DROP_IF_SAME = Script("drop_if_same")
 _RECORD, _TOKEN, _CODE = "record", "token:", "code:"
 _EVERY_SECRET = ":"
 
@@ -59,14 +65,33 @@ class Players:
         return {player.id: player for player in found if player}
 
     async def with_token(self, token: str) -> Player | None:
-        record, is_known = await self._read(_owner(token), _field(_TOKEN, token))
-        return unpack(record, Player) if record and is_known else None
+        player_id, field, now_ms = _owner(token), _field(_TOKEN, token), self._clock.now_ms()
+        record, used = await self._read(player_id, field)
+        if not (record and used):
+            return None
+        if now_ms - unpack(used, int) > NOTE_USE_MS:
+            # A store that takes no writes still shows pages.
+            with contextlib.suppress(StoreError):
+                if not await self._edit(player_id, field, field, field, pack(now_ms)):
+                    return None
+        return unpack(record, Player)
 
     async def save(self, player: Player) -> None:
         await self._edit(player.id, _RECORD, _RECORD, _RECORD, pack(player))
 
     async def delete(self, player_id: str) -> None:
         await self._connection.call("DEL", keys.player(player_id), replicated=True)
+
+    async def seen_ms(self, player_id: str) -> int | None:
+        """They have not been here since. None if more is known of them than name and devices."""
+        return _seen_ms(await self._fields(player_id))
+
+    async def delete_if_unseen(self, player_id: str, since_ms: int) -> bool:
+        fields = await self._fields(player_id)
+        if (seen_ms := _seen_ms(fields)) is None or seen_ms > since_ms:
+            return False
+        as_read = (len(fields), *itertools.chain(*fields.items()))
+        return bool(await self._connection.run(_DROP_IF_SAME, [keys.player(player_id)], *as_read))
 
     async def devices(self, player_id: str) -> int:
         return len(await self._tokens(player_id))
@@ -109,15 +134,25 @@ class Players:
         )
         return found
 
+    async def _fields(self, player_id: str) -> dict[bytes, bytes]:
+        return as_dict(await self._connection.call("HGETALL", keys.player(player_id)))
+
     async def _tokens(self, player_id: str) -> list[bytes]:
-        """Their fields, the oldest first."""
-        stored = as_dict(await self._connection.call("HGETALL", keys.player(player_id)))
+        """Their fields, the longest unused first."""
+        stored = await self._fields(player_id)
         fields = [field for field in stored if field.decode().startswith(_TOKEN)]
         return sorted(fields, key=lambda field: unpack(stored[field], int))
 
     async def _edit(self, player_id: str, proof: str, dropping: str, *setting: Word) -> bool:
         key, change = keys.player(player_id), (proof, dropping, *setting)
         return bool(await self._connection.run(_EDIT_PLAYER, [key], *change, replicated=True))
+
+
+def _seen_ms(fields: dict[bytes, bytes]) -> int | None:
+    times = [at for field, at in fields.items() if field.decode().startswith((_TOKEN, _CODE))]
+    if len(fields) != len(times) + 1:
+        return None
+    return max((unpack(at, int) for at in times), default=0) + NOTE_USE_MS
 
 
 def _new_secret(player_id: str) -> str:

@@ -19,6 +19,7 @@ from nertz.store.partition import Partition
 from nertz.store.players import Players
 from nertz.store.results import Results
 from nertz.store.seats import Seats
+from nertz.store.spare.room import Room
 from nertz.store.tallies import Tallies
 
 
@@ -40,6 +41,7 @@ class Store:
         self.tallies = Tallies(connection)
         self.models = Models(connection)
         self.careers = Careers(connection, self.results)
+        self.room = Room(connection, clock, self.intents)
 
     def partition(self, lease: Lease) -> Partition:
         return Partition(self._connection.with_own_queue(), lease)

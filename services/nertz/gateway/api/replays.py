@@ -88,7 +88,7 @@ def _empty(loaded: Loaded | None, number: int) -> Replay:
 
 async def _expiry(store: Store) -> str:
     days = await store.archive.keep_days()
-    kept = f" This site keeps them for {days:g} {'day' if days == 1 else 'days'}."
+    kept = f" This site keeps them for up to {days:g} {'day' if days == 1 else 'days'}."
     return "This replay has expired." + ("" if days == FOR_EVER else kept)
 
 

@@ -7,6 +7,9 @@ import { words } from "../words.js";
 
 const ANSWER_MS_MAX = 20_000;
 
+/** Until then the page's player cannot have expired for want of use. */
+const SURE_UNTIL_MS = Date.now() + 60 * 60_000;
+
 /** Its message is for the player. */
 export class ApiError extends Error {
   /** @param {string} message @param {string} [code] */
@@ -36,12 +39,16 @@ export async function call(method, route, body) {
   return answer;
 }
 
-/** Another tab may have made this browser a player, whom a second one would replace for good. */
+/**
+ * Another tab may have made this browser a player, whom a second one would replace for good. And
+ * the guest of a page that was left open may have expired, so that a new one is needed.
+ */
 export async function recallPlayer() {
-  if (facts.me) return;
+  if (facts.me && Date.now() < SURE_UNTIL_MS) return;
   // Asked of the page, which sends only a player on: the interface would log an error for the rest.
   const answer = await fetch("/me", { redirect: "manual" }).catch(() => null);
-  if (answer?.type === "opaqueredirect") facts.me = await call("GET", "/api/me");
+  if (answer?.type === "opaqueredirect") facts.me ??= await call("GET", "/api/me");
+  else if (answer?.ok) facts.me = null;
 }
 
 /**

@@ -1,0 +1,140 @@
+"""Holds each primary to a memory budget: the cheapest loss first, and of a kind the oldest."""
+
+import asyncio
+import heapq
+import logging
+from collections.abc import Awaitable, Callable, Sequence
+from typing import NoReturn, TypeVar
+
+from nertz.store.errors import StoreError
+from nertz.store.site import Store
+from nertz.store.spare.kind import Kind
+from nertz.store.url import Address
+
+LOOK_S = 5
+IN_VAIN_MS = 5 * 60 * 1000
+"""How long a primary is left alone after all its keys were read, and too little could go."""
+
+FREE_TO = 0.9
+"""Of the budget. The room that this leaves is what keeps passes rare."""
+
+CANDIDATES_MAX = 20_000
+STEP_KEYS = 16
+REST_S = 0.005
+
+_Answer = TypeVar("_Answer")
+
+log = logging.getLogger(__name__)
+
+
+class Budget:
+    """It needs no fence: each drop checks for itself, so a projector that wakes late is safe."""
+
+    def __init__(self, store: Store, budget_bytes: int) -> None:
+        self._room = store.room
+        self._clock = store.clock
+        self._budget_bytes = budget_bytes
+        self._next_pass_ms: dict[Address, int] = {}
+        self._too_small: set[Address] = set()
+
+    async def run(self) -> NoReturn:
+        while True:
+            await self.look()
+            await asyncio.sleep(LOOK_S)
+
+    async def look(self) -> None:
+        """No failure here may stop the projector, or keep the other primaries from their turn."""
+        for server in self._room.primaries():
+            if self._clock.steady_ms() >= self._next_pass_ms.get(server, 0):
+                try:
+                    await self._look_at(server)
+                except StoreError as error:
+                    log.warning("No memory can be freed on %s just now: %s", _name(server), error)
+                except Exception:
+                    log.exception("Freeing memory on %s failed", _name(server))
+                    self._leave_alone(server)
+
+    async def _look_at(self, server: Address) -> None:
+        used_bytes, limit_bytes = await self._room.fill(server)
+        if 0 < limit_bytes <= self._budget_bytes and server not in self._too_small:
+            self._too_small.add(server)
+            log.warning(
+                "The store at %s will be full at %s, before anything is freed. "
+                "Set --memory-budget well below its maxmemory.",
+                _name(server),
+                _size(limit_bytes),
+            )
+        if used_bytes <= self._budget_bytes:
+            return
+        for kind in self._room.spare:
+            if count := await self._free(server, kind):
+                log.info("To keep to the memory budget, %s expired: %d", kind.name, count)
+        if (used_bytes := (await self._room.fill(server)).used_bytes) > self._budget_bytes:
+            self._leave_alone(server)
+            contents = await self._room.contents(server)
+            log.warning(
+                "The store at %s holds %s, over its budget of %s, and nothing more may be freed "
+                "yet. It holds about: %s. Raise --memory-budget.",
+                _name(server),
+                _size(used_bytes),
+                _size(self._budget_bytes),
+                ", ".join(f"{name} {_size(size)}" for name, size in contents),
+            )
+
+    async def _free(self, server: Address, kind: Kind) -> int:
+        """Returns how many went."""
+        since_ms, count = self._clock.now_ms() - kind.least_age_ms, 0
+        while await self._is_tight(server):
+            oldest, before = await self._oldest(server, kind, since_ms), count
+            for step in _steps(oldest):
+                if not await self._is_tight(server):
+                    return count
+                count += (await _each(lambda key: kind.drop(key, since_ms), step)).count(True)
+            if count == before or len(oldest) < CANDIDATES_MAX:
+                break
+        return count
+
+    async def _oldest(self, server: Address, kind: Kind, since_ms: int) -> list[str]:
+        """The keys of those that have not been used since then, the oldest first."""
+        youngest_first: list[tuple[int, str]] = []
+        async for page in self._room.scan(server, kind):
+            for step in _steps(page):
+                for key, used_ms in zip(step, await _each(kind.used_ms, step), strict=True):
+                    if used_ms is not None and used_ms <= since_ms:
+                        heapq.heappush(youngest_first, (-used_ms, key))
+                        if len(youngest_first) > CANDIDATES_MAX:
+                            heapq.heappop(youngest_first)
+        return [key for _, key in sorted(youngest_first, reverse=True)]
+
+    async def _is_tight(self, server: Address) -> bool:
+        return (await self._room.fill(server)).used_bytes > FREE_TO * self._budget_bytes
+
+    def _leave_alone(self, server: Address) -> None:
+        self._next_pass_ms[server] = self._clock.steady_ms() + IN_VAIN_MS
+
+
+def _steps(keys: Sequence[str]) -> list[Sequence[str]]:
+    return [keys[first : first + STEP_KEYS] for first in range(0, len(keys), STEP_KEYS)]
+
+
+async def _each(
+    ask: Callable[[str], Awaitable[_Answer]], keys: Sequence[str]
+) -> list[_Answer | None]:
+    """One step, and the rest after it. A key that cannot be read stays, and holds no other up."""
+    answers = await asyncio.gather(*map(ask, keys), return_exceptions=True)
+    for answer in answers:
+        if isinstance(answer, StoreError):
+            raise answer
+        if isinstance(answer, BaseException):
+            log.error("The memory budget passed over a key that it cannot read", exc_info=answer)
+    await asyncio.sleep(REST_S)
+    return [None if isinstance(answer, BaseException) else answer for answer in answers]
+
+
+def _name(server: Address) -> str:
+    host, port = server
+    return f"{host}:{port}" if port else host
+
+
+def _size(size_bytes: int) -> str:
+    return f"{size_bytes / 1e6:,.1f} MB"

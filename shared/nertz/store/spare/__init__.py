@@ -1,0 +1,1 @@
+"""What the store can do without when it is over its memory budget."""

@@ -1,0 +1,61 @@
+"""Guests who have no match and no seat, and so lose only a name."""
+
+from nertz.store import keys
+from nertz.store.connection import Connection
+from nertz.store.ids import DAY_MS
+from nertz.store.models import Models
+from nertz.store.players import Players
+from nertz.store.results import Results, Summary
+from nertz.store.seats import Seats
+
+UNFOLDED_MAX = 200
+"""If careers are this far behind the results, nobody is known never to have played."""
+
+
+class UnusedGuests:
+    name = "unused guests"
+    pattern = keys.player("*")
+    least_age_ms = DAY_MS
+
+    def __init__(self, connection: Connection, players: Players, seats: Seats) -> None:
+        self._connection = connection
+        self._players = players
+        self._seats = seats
+        self._models = Models(connection)
+        self._results = Results(connection)
+
+    async def used_ms(self, key: str) -> int | None:
+        player = keys.owner(key)
+        if await self._has_career(player) or await self._may_sit(player):
+            return None
+        return await self._players.seen_ms(player)
+
+    async def drop(self, key: str, unused_since_ms: int) -> bool:
+        player = keys.owner(key)
+        # In the order in which a match moves on, so that it cannot slip between two looks.
+        if (
+            await self._may_sit(player)
+            or await self._may_have_a_new_result(player)
+            or await self._has_career(player)
+            or not await self._players.delete_if_unseen(player, unused_since_ms)
+        ):
+            return False
+        await self._seats.forget(player)
+        return True
+
+    async def _may_sit(self, player: str) -> bool:
+        """A log goes only once its last match is among the results."""
+        for table in await self._seats.of(player):
+            if await self._connection.call("EXISTS", keys.log(table)):
+                return True
+        return False
+
+    async def _may_have_a_new_result(self, player: str) -> bool:
+        head = await self._models.live_head()
+        unfolded = await self._results.after(head.last_result, UNFOLDED_MAX, block_ms=0)
+        return len(unfolded) == UNFOLDED_MAX or any(
+            isinstance(what, Summary) and player in what.entrants for what in unfolded.values()
+        )
+
+    async def _has_career(self, player: str) -> bool:
+        return bool(await self._connection.call("HEXISTS", keys.LIVE.key("careers"), player))

@@ -1,0 +1,50 @@
+"""Replays, a match at a time. The match's result stays."""
+
+import asyncio
+
+from nertz.store import keys
+from nertz.store.connection import Connection, Script
+from nertz.store.ids import DAY_MS, KEEP_DAYS
+from nertz.store.packing import ended_at_ms
+from nertz.store.records import unpack
+from nertz.store.spare.kind import HOUR_MS
+
+LINK_KEEP_MS = int(KEEP_DAYS * DAY_MS)
+"""A link with no hand behind it has expired. After this long, the day in its id says so."""
+
+_DROP_IF_SAME = Script("drop_if_same")
+
+
+class OldReplays:
+    name = "matches' replays"
+    pattern = keys.EVERY_MATCH
+    least_age_ms = HOUR_MS
+
+    def __init__(self, connection: Connection) -> None:
+        self._connection = connection
+
+    async def used_ms(self, key: str) -> int | None:
+        return await self._ended_ms(key, await self._connection.call("HKEYS", key))
+
+    async def drop(self, key: str, unused_since_ms: int) -> bool:
+        fields: list[bytes] = await self._connection.call("HKEYS", key)
+        ended_ms = await self._ended_ms(key, fields)
+        if ended_ms is None or ended_ms > unused_since_ms:
+            return False
+        ids = await self._connection.call("HMGET", key, *(f"id:{n}" for n in _hands(fields)))
+        # Fields are only ever added, so their count tells if another hand has ended meanwhile.
+        if not await self._connection.run(_DROP_IF_SAME, [key], len(fields)):
+            return False
+        for replay in ids:
+            link = keys.replay(unpack(replay, str))
+            await self._connection.call("PEXPIRE", link, LINK_KEEP_MS, "LT")
+        return True
+
+    async def _ended_ms(self, key: str, fields: list[bytes]) -> int | None:
+        hands = _hands(fields)
+        last = await self._connection.call("HGET", key, f"hand:{max(hands)}") if hands else None
+        return await asyncio.to_thread(ended_at_ms, last) if last else None
+
+
+def _hands(fields: list[bytes]) -> list[int]:
+    return [int(field.removeprefix(b"hand:")) for field in fields if field.startswith(b"hand:")]

@@ -1,0 +1,41 @@
+import pytest
+
+from nertz.cli.flags import read_memory_budget
+from nertz.process.errors import OperatorError
+from nertz.store import keys
+from nertz.store.ids import DAY_MS
+from nertz.store.records import pack, unpack
+from tests.support.site import Site, bearer
+from tests.support.waiting import eventually
+
+
+async def test_a_budget_is_turned_on_for_a_site_that_has_guests(processes, store, store_url, raw):
+    (gone, stale), (_, fresh) = [await store.players.create("Ana", bot=False) for _ in range(2)]
+    key = keys.player(gone.id)
+    [(field, used)] = raw.hscan_iter(key, "token:*")
+    raw.hset(key, field, pack(unpack(used, int) - 2 * DAY_MS))
+    raw.set("ballast", "x" * 1_000_000)
+
+    flags = ("--port", 0, "--redis-url", store_url)
+    server = processes.start("serve", *flags, env={"NERTZ_MEMORY_BUDGET": "1 mb"})
+    await eventually(lambda: not raw.exists(key))
+
+    async with Site([server.url]) as site:
+        asks = [await site.http.get("/api/me", headers=bearer({"token": t})) for t in (stale, fresh)]
+    assert [answer.status_code for answer in asks] == [401, 200]
+
+
+def test_a_size_is_read_as_people_type_it():
+    sizes = {
+        "500MB": 500_000_000,
+        " 2 GiB ": 2 << 30,
+        "1.5gb": 1_500_000_000,
+        "512Mi": 512 << 20,
+        ".5G": 500_000_000,
+        "2000000": 2_000_000,
+        " ": None,
+    }
+    assert {typed: read_memory_budget(typed) for typed in sizes} == sizes
+    for wrong in ("500", "0MB", "-1GB", "1,5GB", "MB", "5 potatoes", "1e9", "9" * 400 + "GB"):
+        with pytest.raises(OperatorError, match="--memory-budget must be"):
+            read_memory_budget(wrong)

@@ -1,0 +1,283 @@
+import asyncio
+import logging
+
+import pytest
+
+from nertz.projector import budget
+from nertz.projector.budget import Budget
+from nertz.rules.inputs import Disconnect, Sender, Sent, Shut
+from nertz.rules.intents import Leave, Move, Sit, Start
+from nertz.store import keys
+from nertz.store.archive import FOR_EVER
+from nertz.store.connection import Connection
+from nertz.store.milestones import CLOSED_KEEP_MS
+from nertz.store.spare import tables
+from nertz.store.spare.replays import LINK_KEEP_MS
+from tests.support.decks import stacked
+from tests.support.waiting import eventually
+
+HOUR_S = 3600
+DAY_S = 24 * HOUR_S
+QUICK = {"pile_size": 1, "decks": {0: stacked("AC")}}
+
+
+async def squeeze(stepped, budget_bytes=1, *, projects=True):
+    """One look, by default with a budget that nothing can meet, while the other roles work."""
+    look = asyncio.create_task(Budget(stepped.store, budget_bytes).look())
+    while not look.done():
+        await stepped.settle()
+        if projects:
+            await stepped.project()
+        await asyncio.wait([look], timeout=0.01)
+    look.result()
+
+
+async def guest(stepped, name="Ana"):
+    player, token = await stepped.store.players.create(name, bot=False)
+    return player.id, token
+
+
+async def remaining(stepped, *players):
+    return set(await stepped.store.players.among(players))
+
+
+async def go_out(stepped, table):
+    await stepped.send(table, "ana", Move, "AC", "pile", "centre")
+    await stepped.settle()
+    await stepped.project()
+    return (await stepped.view(table)).replay
+
+
+async def deserted(stepped):
+    """A table in mid-match whose players have shut their laptops."""
+    table = await stepped.playing()
+    for who in ("ana", "bo"):
+        await stepped.store.intents.append(table, Disconnect(f"g.{who}"))
+    await stepped.settle()
+    return table
+
+
+async def closed(stepped):
+    table = await stepped.open()
+    await stepped.store.intents.append(table, Shut())
+    await stepped.settle()
+    await stepped.project()
+    return table
+
+
+def just_before_the_drop(monkeypatch, action):
+    """Between the last look at a hash and the script that would delete it."""
+    run = Connection.run
+
+    async def late(self, script, *rest, **options):
+        if b"unless it has changed" in script.source:
+            await action()
+        return await run(self, script, *rest, **options)
+
+    monkeypatch.setattr(Connection, "run", late)
+
+
+async def test_the_oldest_of_the_cheapest_kind_go_until_there_is_room_and_no_more(
+    stepped, monkeypatch
+):
+    monkeypatch.setattr(budget, "CANDIDATES_MAX", 5)
+    replay = await go_out(stepped, await stepped.playing(**QUICK))
+    idle, guests = await stepped.open(), []
+    for _ in range(80):
+        guests.append((await guest(stepped, "x" * 100_000))[0])
+        stepped.store.clock.seconds += 1
+    stepped.store.clock.seconds += 2 * DAY_S
+    [server] = stepped.store.room.primaries()
+    used_bytes = (await stepped.store.room.fill(server)).used_bytes
+
+    await squeeze(stepped, 2 * used_bytes)
+    assert await remaining(stepped, *guests) == set(guests)
+    await squeeze(stepped, 0.9 * used_bytes)
+
+    left = await remaining(stepped, *guests)
+    assert 0 < len(left) < 80 - 5
+    assert left == set(guests[-len(left) :])
+    assert (await stepped.store.room.fill(server)).used_bytes < 0.9 * used_bytes
+    assert not (await stepped.view(idle)).closed
+    assert await stepped.store.archive.hand(replay)
+
+
+async def test_each_kind_has_its_turn_but_only_past_its_least_age(stepped, raw, caplog):
+    caplog.set_level(logging.INFO, budget.__name__)
+    played = await stepped.playing(**QUICK)
+    await go_out(stepped, played)
+    player, _ = await guest(stepped)
+    shut, idle = await closed(stepped), await deserted(stepped)
+    spare = [keys.player(player), keys.log(shut), keys.log(idle), keys.match(played, 1)]
+
+    stepped.store.clock.seconds += HOUR_S / 2
+    await squeeze(stepped)
+    assert sum(map(raw.exists, spare)) == 4
+
+    stepped.store.clock.seconds += 2 * DAY_S
+    raw.pexpire(keys.log(shut), CLOSED_KEEP_MS - 11 * 60_000)
+    await squeeze(stepped)
+
+    assert sum(map(raw.exists, spare)) == 0
+    turns = [line.args for line in caplog.records if line.levelno == logging.INFO]
+    assert turns == [(kind.name, 1) for kind in stepped.store.room.spare]
+    assert [name.split()[0] for name, _ in turns] == ["unused", "closed", "idle", "matches'"]
+    assert not (await stepped.view(played)).closed
+    assert [one.table for one in await stepped.matches_of("ana")] == [idle, played]
+
+
+async def test_a_guest_with_a_match_or_a_seat_or_a_recent_visit_stays(stepped, raw):
+    store = stepped.store
+    (veteran, _), (sitter, _), (passer, _), (visitor, token), (novice, _) = [
+        await guest(stepped) for _ in range(5)
+    ]
+
+    async def play(player):
+        table, sender = await stepped.open(bots=["easy"]), Sender(player, "Ana", False, "g.1")
+        for number, kind in enumerate((Sit, Start, Leave), start=1):
+            await store.intents.append(table, Sent(sender, kind(id=number)))
+        await stepped.settle()
+
+    await play(veteran)
+    await stepped.project()
+    await play(novice)
+    await stepped.projector.step()  # The result is there, and no career has it yet.
+    await store.seats.note(sitter, await stepped.playing(), 1)
+    await store.seats.note(passer, "0000000000", 1)
+    store.clock.seconds += 2 * DAY_S
+    assert await store.players.with_token(token)
+
+    await squeeze(stepped, projects=False)
+
+    everyone = (veteran, sitter, passer, visitor, novice)
+    assert await remaining(stepped, *everyone) == set(everyone) - {passer}
+    assert not raw.exists(keys.seats(passer))
+
+
+async def test_a_guest_who_comes_back_at_the_last_moment_stays(stepped, monkeypatch):
+    player, token = await guest(stepped)
+    stepped.store.clock.seconds += 2 * DAY_S
+    just_before_the_drop(monkeypatch, lambda: stepped.store.players.with_token(token))
+
+    await squeeze(stepped)
+
+    assert await remaining(stepped, player) == {player}
+
+
+async def test_an_idle_tables_log_stays_until_the_match_that_it_ended_is_recorded(
+    stepped, raw, monkeypatch, caplog
+):
+    table = await deserted(stepped)
+    stepped.store.clock.seconds += 2 * DAY_S
+    monkeypatch.setattr(tables, "SHUT_S_MAX", 0.1)
+
+    await squeeze(stepped, projects=False)
+    await stepped.settle()
+
+    assert "a sequencer or a projector is behind" in caplog.text
+    assert (await stepped.view(table)).closed
+    await stepped.project()
+    [summary] = await stepped.matches_of("ana")
+    assert (summary.table, summary.winner, raw.pttl(keys.log(table)) > 0) == (table, None, True)
+
+
+@pytest.mark.parametrize("stays", [True, False])
+async def test_a_player_who_comes_back_just_ahead_of_the_closing_keeps_the_table(stepped, stays):
+    table = await deserted(stepped)
+    used_ms = (await stepped.store.logs.load(table)).table.ledger.used_ms
+    idle_tables = stepped.store.room.spare[2]
+    await eventually(lambda: stepped.raw.time() > divmod((used_ms + 1) * 1000, 1_000_000))
+    await stepped.connect(table, "ana")
+    if not stays:
+        await stepped.store.intents.append(table, Disconnect("g.ana"))
+    waiting = stepped.raw.xlen(keys.intents(0))
+
+    drop = asyncio.create_task(idle_tables.drop(keys.log(table), used_ms + DAY_S * 1000 * stays))
+    await eventually(lambda: stepped.raw.xlen(keys.intents(0)) > waiting)
+    await stepped.settle()
+
+    assert not await drop
+    assert (await stepped.view(table)).in_match
+
+
+async def test_a_table_with_a_spectator_and_one_that_is_set_aside_stay(stepped, raw):
+    watched, stopped = await stepped.open(), await stepped.open()
+    raw.set(keys.stop(stopped), "")
+    stepped.store.clock.seconds += 2 * DAY_S
+
+    with raw.pubsub() as gateway:
+        gateway.ssubscribe(keys.log(watched))
+        await eventually(lambda: raw.pubsub_shardnumsub(keys.log(watched))[0][1])
+        await squeeze(stepped)
+
+    assert not (await stepped.view(watched)).closed
+    assert raw.pttl(keys.log(stopped)) == -1
+
+
+async def test_a_replay_that_was_to_be_kept_for_ever_is_known_to_have_expired(stepped, raw):
+    stepped.projector = await stepped.new_projector(keep_days=FOR_EVER)
+    replay = await go_out(stepped, await stepped.playing(**QUICK))
+    archive, clock = stepped.store.archive, stepped.store.clock
+    clock.seconds += 2 * HOUR_S
+    assert not await archive.has_expired(replay, clock.now_ms())
+
+    await squeeze(stepped)
+
+    assert await archive.hand(replay) is None
+    assert await archive.has_expired(replay, clock.now_ms())
+    assert 0 < raw.pttl(keys.replay(replay)) <= LINK_KEEP_MS
+    raw.delete(keys.replay(replay))
+    assert await archive.has_expired(replay, clock.now_ms() + LINK_KEEP_MS)
+
+
+async def test_a_hand_that_ends_at_the_last_moment_saves_its_match(stepped, monkeypatch):
+    table = await stepped.playing(target=2, **QUICK)
+    await go_out(stepped, table)
+    await stepped.send(table, "ana", Start)
+    await stepped.settle()
+    stepped.store.clock.seconds += 2 * HOUR_S
+    just_before_the_drop(monkeypatch, lambda: go_out(stepped, table))
+
+    await Budget(stepped.store, 1).look()
+
+    assert len((await stepped.store.archive.get(table, 1)).hands) == 2
+
+
+async def test_with_nothing_left_to_free_it_names_what_fills_the_store_and_waits(
+    stepped, raw, caplog
+):
+    await guest(stepped, "x" * 500_000)
+    raw.xadd(keys.RESULTS, {"record": "x" * 2_000_000})
+    keeper = Budget(stepped.store, 1_000_000)
+
+    for wait_s in (0, 299, 2):
+        stepped.store.clock.seconds += wait_s
+        await keeper.look()
+
+    first, _ = caplog.messages
+    assert "over its budget of 1.0 MB" in first
+    assert first.index("results 2.") < first.index("players 0.")
+
+
+async def test_a_key_that_cannot_be_read_stays_and_holds_no_other_up(stepped, raw, caplog):
+    raw.hset(keys.player("newer"), mapping={"record": b"\x09", "token:a": b"\x09"})
+    player, _ = await guest(stepped)
+    stepped.store.clock.seconds += 2 * DAY_S
+
+    await squeeze(stepped)
+
+    assert [raw.exists(keys.player(one)) for one in ("newer", player)] == [1, 0]
+    assert "cannot read" in caplog.text
+
+
+async def test_a_budget_that_the_store_could_never_reach_is_reported_once(store, raw, caplog):
+    keeper = Budget(store, 2_000_000_000)
+    raw.config_set("maxmemory", 1_000_000_000)
+    try:
+        await keeper.look()
+        await keeper.look()
+    finally:
+        raw.config_set("maxmemory", 0)
+
+    [warning] = caplog.messages
+    assert "will be full at 1,000.0 MB" in warning
