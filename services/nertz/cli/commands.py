@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from nertz.cli import loadtest, replay, servers, simulate
+from nertz.cli import admin, loadtest, replay, servers, simulate
 from nertz.process.errors import OperatorError
 
 app = typer.Typer(
@@ -17,6 +17,7 @@ for command in (servers.serve, servers.gateway, servers.sequencer, servers.proje
     app.command()(command)
 app.command()(simulate.simulate)
 app.command()(loadtest.loadtest)
+app.add_typer(admin.app, name="admin")
 app.add_typer(replay.app, name="replay")
 
 

@@ -6,7 +6,17 @@ from collections.abc import AsyncIterator
 
 from fastapi import FastAPI
 
-from nertz.gateway.api import guests, health, me, players, problems, replays, studies, tables
+from nertz.gateway.api import (
+    guests,
+    health,
+    me,
+    players,
+    problems,
+    replays,
+    reports,
+    studies,
+    tables,
+)
 from nertz.gateway.front import Front
 from nertz.gateway.pages import assets, home, lobby, replay, rules, table
 from nertz.gateway.pages import players as profiles
@@ -24,13 +34,15 @@ async def serving_gateway(parts: Parts, listener: socket.socket) -> AsyncIterato
     app = health_app(parts.store)
     app.state.parts = parts
     app.add_middleware(Front, parts)
-    api = (guests, me, tables, replays, studies, players)
+    api = (guests, me, tables, replays, studies, players, reports)
     for resource in (*api, home, rules, table, lobby, profiles, replay, assets):
         app.include_router(resource.router)
 
     await parts.pulse.beat()
+    await parts.warden.poll()
     async with (
         in_background(persist(parts.pulse.run), persist(parts.goodbyes.run)),
+        in_background(persist(parts.warden.run)),
         contextlib.aclosing(parts.audiences),
         serving(app, listener, trusted_proxies, Handshakes(parts, trusted_proxies).serve),
     ):

@@ -4,7 +4,7 @@ import asyncio
 import contextlib
 from urllib.parse import urlsplit
 
-from starlette.requests import HTTPConnection
+from starlette.requests import HTTPConnection, Request
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from nertz.gateway import limits
@@ -12,7 +12,9 @@ from nertz.gateway.api.problems import ProblemError, answer_problem
 from nertz.gateway.api.uploads import UPLOAD_ROUTES
 from nertz.gateway.limits import LimitError
 from nertz.gateway.links import Links
+from nertz.gateway.pages.page import barred
 from nertz.gateway.parts import Parts, allowance_of
+from nertz.gateway.warden import BlockedError
 from nertz.wire.bodies import BODY_BYTES_MAX, BODY_DEPTH_MAX, depth_of
 
 BODY_S_MAX = 10
@@ -30,11 +32,18 @@ class Front:
         try:
             check_origin(request, self._parts.links)
             if not scope["path"].startswith(_FREE_ROUTES):
-                allowance_of(request, self._parts).spend(limits.REQUESTS)
+                allowance = allowance_of(request, self._parts)
+                allowance.spend(limits.REQUESTS)
+                self._parts.warden.check(allowance)
             if not scope["path"].startswith(UPLOAD_ROUTES):
                 receive = await _with_body_read(receive)
         except (ProblemError, LimitError) as error:
             await answer_problem(error)(scope, receive, send)
+            return
+        except BlockedError as error:
+            is_page = not scope["path"].startswith("/api/")
+            answer = barred(Request(scope), error) if is_page else answer_problem(error)
+            await answer(scope, receive, send)
             return
         try:
             await self._app(scope, receive, send)

@@ -17,6 +17,7 @@ Network = IPv4Network | IPv6Network
 
 BUCKETS_MAX = 100_000
 READS_AT_ONCE = 4
+UNKNOWN_ADDRESS = "unknown"
 
 
 class Rate(NamedTuple):
@@ -39,6 +40,8 @@ GUESTS = Rate("new players from your address", burst=300, per_s=1 / 5)
 TABLES = Rate("new tables from your address", burst=120, per_s=1 / 20)
 TABLES_OF_A_PLAYER = Rate("new tables of yours", burst=40, per_s=1 / 60)
 CHANGES_OF_A_PLAYER = Rate("changes to your name and devices", burst=20, per_s=1 / 10)
+REPORTS = Rate("reports from your address", burst=30, per_s=1 / 300)
+REPORTS_OF_A_PLAYER = Rate("reports of yours", burst=10, per_s=1 / 600)
 MISSES = Rate("links to tables that do not exist", burst=60, per_s=1 / 2)
 HELLOS_OF_A_PLAYER = Rate("new sockets of yours", burst=120, per_s=2)
 FRAMES = Rate("frames", burst=120, per_s=60)
@@ -98,7 +101,7 @@ class Limits:
         try:
             ip = ip_address(address)
         except ValueError:
-            return Allowance(self, "unknown", is_trusted=False)
+            return Allowance(self, UNKNOWN_ADDRESS, is_trusted=False)
         if isinstance(ip, IPv6Address) and ip.ipv4_mapped:
             ip = ip.ipv4_mapped
         # One household has a whole /64 of IPv6 addresses.

@@ -12,6 +12,7 @@ from nertz.gateway.settings import Settings
 from nertz.gateway.socket.audience import Audiences
 from nertz.gateway.socket.outbox import Rounds
 from nertz.gateway.studies.desk import Desk
+from nertz.gateway.warden import Warden
 from nertz.store.site import Store
 from nertz.wire.frames import Close
 
@@ -25,6 +26,7 @@ class Parts:
         self.audiences = Audiences(store)
         self.rounds = Rounds()
         self.desk = Desk()
+        self.warden = Warden(store)
         self.goodbyes = Goodbyes(store.intents, store.clock)
         self.pulse = Pulse(store, on_lapse=lambda: self.audiences.dismiss_all(Close.RECONNECT))
 

@@ -10,7 +10,7 @@ from nertz.projector.ratings import rate
 from nertz.store.careers import Career, Fastest, Rating, saving_career, saving_match
 from nertz.store.errors import StoreError
 from nertz.store.models import Head
-from nertz.store.results import Deletion, Summary
+from nertz.store.results import Ban, Deletion, Result, Summary
 from nertz.store.site import Store
 from nertz.store.tail import Command
 
@@ -52,6 +52,8 @@ async def fold_batch(store: Store, head: Head, block_ms: int = 0) -> Folded:
     for result, what in results.items():
         if isinstance(what, Deletion):
             careers[what.player].is_deleted = True
+        elif isinstance(what, Ban):
+            careers[what.player].is_banned = not what.is_lifted
         else:
             _count(what, careers)
             commands += saving_match(head.generation, result, what, rate(what, careers))
@@ -61,8 +63,8 @@ async def fold_batch(store: Store, head: Head, block_ms: int = 0) -> Folded:
     return Folded(await store.models.commit(head, next(reversed(results)), commands), len(results))
 
 
-def _players_of(what: Summary | Deletion) -> list[str]:
-    return [what.player] if isinstance(what, Deletion) else list(what.entrants)
+def _players_of(what: Result) -> list[str]:
+    return list(what.entrants) if isinstance(what, Summary) else [what.player]
 
 
 def _count(summary: Summary, careers: Mapping[str, Career]) -> None:

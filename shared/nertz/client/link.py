@@ -86,6 +86,8 @@ class Link:
             await asyncio.sleep(retry_s * random.uniform(0.5, 1))
 
     def _raise_if_final(self, error: Exception) -> None:
+        if barred := self._mirror.barred:
+            raise ClosedError(barred.code, barred.message) from None
         code = error.rcvd.code if isinstance(error, ConnectionClosed) and error.rcvd else None
         if code in FINAL_CLOSES:
             raise ClosedError(Close(code).name.lower(), FINAL_CLOSES[code]) from None

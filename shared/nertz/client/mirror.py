@@ -9,7 +9,7 @@ from nertz.rules.events import Event, Refused
 from nertz.rules.fold import fold
 from nertz.rules.intents import Intent
 from nertz.rules.view import View
-from nertz.wire.frames import ErrorFrame, ViewFrame, Welcome
+from nertz.wire.frames import ErrorFrame, NoticeFrame, ViewFrame, Welcome
 
 Outcome = Event | None
 """An intent's first event; None if it was judged but a new view took that event's place."""
@@ -31,6 +31,9 @@ class Mirror:
         self.view: View | None = None
         self.seq = 0
         self.cursor: str | None = None
+        self.notice: str | None = None
+        self.barred: ErrorFrame | None = None
+        """Why the site is about to close the socket for good."""
         self.unanswered: dict[int, Intent] = {}
         self._last_id = 0
         self._welcome: Welcome | None = None
@@ -53,7 +56,7 @@ class Mirror:
         match frame["type"]:
             case "welcome":
                 self._welcome = msgspec.convert(frame, Welcome)
-                self.player = self._welcome.player
+                self.player, self.notice = self._welcome.player, None
                 self._last_id = max(self._last_id, self._welcome.last_id)
             case "view":
                 told = msgspec.convert(frame, ViewFrame, str_keys=True)
@@ -62,6 +65,10 @@ class Mirror:
                 for fields in frame["events"]:
                     self._take_event(fields)
                 self.cursor = frame["cursor"]
+            case "notice":
+                self.notice = msgspec.convert(frame, NoticeFrame).text
+            case "error" if frame["code"] in ("banned", "blocked"):
+                self.barred = msgspec.convert(frame, ErrorFrame)
             case "error":
                 error = msgspec.convert(frame, ErrorFrame)
                 self._answer(error.id, Refused(error.code, error.message))

@@ -51,6 +51,11 @@ class Table:
     def seat(self) -> int | None:
         return self.view.seat_of(self.player) if self.player else None
 
+    @property
+    def notice(self) -> str | None:
+        """What the site's operator is telling everyone just now."""
+        return self._mirror.notice
+
     def legal_moves(self) -> list[Move]:
         return [] if self.seat is None else legal_moves(self.view, self.seat)
 

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable
+from datetime import UTC, datetime
 
 
 class Clock:
@@ -21,3 +22,7 @@ class Clock:
         """The store read `store_ms` between then and now. It moves only as far as that proves."""
         lowest_ms, highest_ms = store_ms - self.steady_ms(), store_ms - asked_at_ms
         self._offset_ms = min(max(self._offset_ms, lowest_ms), highest_ms)
+
+
+def in_utc(at_ms: int) -> str:
+    return f"{datetime.fromtimestamp(at_ms // 1000, UTC):%Y-%m-%d %H:%M} UTC"

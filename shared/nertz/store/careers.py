@@ -45,6 +45,7 @@ class Career(Struct, array_like=True):
     fastest: Fastest | None = None
     ratings: dict[str, Rating] = {}
     is_deleted: bool = False
+    is_banned: bool = False
 
 
 class Change(Struct, array_like=True):
@@ -132,6 +133,7 @@ def saving_career(generation: Generation, player: str, career: Career) -> Iterat
     yield Command("HSET", generation.key("careers"), (player, pack(career)))
     if career.is_deleted:
         yield Command("ZREMRANGEBYLEX", generation.key("history"), (f"({player} ", f"({player}!"))
+    if career.is_deleted or career.is_banned:
         yield from (Command("ZREM", generation.board(preset), [player]) for preset in PRESETS)
     else:
         for preset, rating in career.ratings.items():

@@ -25,6 +25,19 @@ class BrokenLogError(StoppedError):
     """A table's log cannot be read. Its sequencer sets it aside when it finds that."""
 
 
+class BarredError(Exception):
+    """The operator has shut someone out. The message is for them."""
+
+    code: str
+
+
+class BannedError(BarredError):
+    code = "banned"
+
+    def __init__(self) -> None:
+        super().__init__("Whoever runs this site has banned this player.")
+
+
 class as_store_error:  # noqa: N801
     """Limits a wait, and gives each way of failing as a StoreError. A generator would be slower."""
 

@@ -15,6 +15,7 @@ DAY_MS = 24 * 60 * 60 * 1000
 KEEP_DAYS = 30.0
 """How long a replay's id works, unless the operator says otherwise."""
 
+PLAYER_RANDOM_LETTERS = 13
 REPLAY_DAY_LETTERS = 3
 REPLAY_RANDOM_LETTERS = 11
 
@@ -23,7 +24,7 @@ _AS_TYPED = str.maketrans("oil", "011", "-\u2010\u2011\u2013\u2014\u200b\ufeff")
 
 
 def new_player_id() -> str:
-    return "p" + _random_letters(13)
+    return "p" + _random_letters(PLAYER_RANDOM_LETTERS)
 
 
 def new_table_id(partition: int) -> str:
@@ -46,6 +47,11 @@ def day_of(replay: str) -> int:
     for letter in replay[-REPLAY_DAY_LETTERS:]:
         day = day * len(ALPHABET) + ALPHABET.index(letter)
     return day
+
+
+def read_player_id(typed: str) -> str | None:
+    read = _read(typed, 1 + PLAYER_RANDOM_LETTERS)
+    return read if read and read.startswith("p") else None
 
 
 def read_table_id(typed: str) -> str | None:

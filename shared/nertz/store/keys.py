@@ -9,6 +9,8 @@ PARTITIONS = "nertz:partitions"
 REPLAY_DAYS = "nertz:replay-days"
 RESULTS = "nertz:{site}:results"
 RESULT_IDS = "nertz:{site}:result-ids"
+BULLETIN = "nertz:moderation:bulletin"
+REPORTS = "nertz:moderation:reports"
 
 EVERY_KEY = "nertz:*"
 EVERY_LOG = "nertz:{*}:log:*"
@@ -120,6 +122,10 @@ def player(player_id: str) -> str:
 
 def seats(player_id: str) -> str:
     return f"nertz:seats:{player_id}"
+
+
+def last_address(player_id: str) -> str:
+    return f"nertz:moderation:address:{player_id}"
 
 
 def quick_table(preset: str) -> str:

@@ -52,17 +52,20 @@ class Models:
         both = NEXT.every_key() + LIVE.every_key()
         return bool(await self._connection.run(_SWITCH, both, head.stored, replicated=True))
 
+    async def awake_tables(self, partition: int) -> set[str]:
+        tables = await self._connection.call("SMEMBERS", keys.awake(partition))
+        return {table.decode() for table in tables}
+
     async def open_tables(self, partition: int) -> set[str]:
         """Every table that has not closed is awake, or has a deadline."""
-        tables = set(await self._connection.call("SMEMBERS", keys.awake(partition)))
+        tables = await self.awake_tables(partition)
         cursor = None
         while cursor != b"0":
             scan = (keys.deadlines(partition), cursor or 0, "COUNT", SCAN_TABLES)
             cursor, found = await self._connection.call("ZSCAN", *scan)
-            tables.update(found[::2])
+            tables.update(table.decode() for table in found[::2])
         # Again, for those that woke during the scan.
-        tables.update(await self._connection.call("SMEMBERS", keys.awake(partition)))
-        return {table.decode() for table in tables}
+        return tables | await self.awake_tables(partition)
 
 
 def _head_at(generation: Generation, last_result: str) -> Head:

@@ -1,7 +1,8 @@
 """Players, and the secrets by which they are known. A secret is stored only as its hash.
 
 A player is one hash. Each device's token is a field of it, with the time when it was last used; a
-code that signs another device in is one too, with the time when it lapses.
+code that signs another device in is one too, with the time when it lapses. So is a ban, with its
+time; and a hold, with the time until which a name that the operator gave cannot be changed.
 """
 
 import asyncio
@@ -10,14 +11,14 @@ import hashlib
 import itertools
 import re
 import secrets
-from collections.abc import Iterable, Sequence
+from collections.abc import AsyncIterator, Iterable, Sequence
 
 from msgspec import Struct
 
 from nertz.process.clock import Clock
 from nertz.store import keys
 from nertz.store.connection import Connection, Script
-from nertz.store.errors import StoreError
+from nertz.store.errors import BannedError, StoreError
 from nertz.store.ids import new_player_id
 from nertz.store.link import Word
 from nertz.store.nodes import as_dict
@@ -32,7 +33,9 @@ DELETED_NAME = "A former player"
 
 _EDIT_PLAYER = Script("edit_player")
 _DROP_IF_SAME = Script("drop_if_same")
+_RENAME_PLAYER = Script("rename_player")
 _RECORD, _TOKEN, _CODE = "record", "token:", "code:"
+_BAN, _HOLD = "ban", "hold"
 _EVERY_SECRET = ":"
 
 
@@ -42,7 +45,21 @@ class Player(Struct, frozen=True):
     bot: bool
 
 
+class Dossier(Struct, frozen=True):
+    """A player as the operator sees them."""
+
+    player: Player
+    banned_at_ms: int | None
+
+
+class NameHeldError(Exception):
+    def __init__(self, until_ms: int) -> None:
+        self.until_ms = until_ms
+
+
 class Players:
+    """To all but the operator, a banned player is as one who has been deleted."""
+
     def __init__(self, connection: Connection, clock: Clock) -> None:
         self._connection = connection
         self._clock = clock
@@ -56,19 +73,22 @@ class Players:
         return player, token
 
     async def get(self, player_id: str) -> Player | None:
-        record, _ = await self._read(player_id, _RECORD)
-        return unpack(record, Player) if record else None
+        record, _, ban = await self._read(player_id, _RECORD)
+        return unpack(record, Player) if record and not ban else None
 
     async def among(self, ids: Iterable[str]) -> dict[str, Player]:
-        """Those of these who have not been deleted."""
+        """Those of these who have not been deleted or banned."""
         found = await asyncio.gather(*map(self.get, set(ids)))
         return {player.id: player for player in found if player}
 
     async def with_token(self, token: str) -> Player | None:
-        player_id, field, now_ms = _owner(token), _field(_TOKEN, token), self._clock.now_ms()
-        record, used = await self._read(player_id, field)
+        """Raises BannedError for a banned player's."""
+        player_id, field, now_ms = owner_of(token), _field(_TOKEN, token), self._clock.now_ms()
+        record, used, ban = await self._read(player_id, field)
         if not (record and used):
             return None
+        if ban:
+            raise BannedError
         if now_ms - unpack(used, int) > NOTE_USE_MS:
             # A store that takes no writes still shows pages.
             with contextlib.suppress(StoreError):
@@ -76,8 +96,37 @@ class Players:
                     return None
         return unpack(record, Player)
 
-    async def save(self, player: Player) -> None:
-        await self._edit(player.id, _RECORD, _RECORD, _RECORD, pack(player))
+    async def rename(self, renamed: Player) -> None:
+        """Raises NameHeldError while a name that the operator gave holds."""
+        key, is_done = keys.player(renamed.id), False
+        while not is_done:
+            hold = await self._connection.call("HGET", key, _HOLD) or b""
+            if hold and (until_ms := unpack(hold, int)) > self._clock.now_ms():
+                raise NameHeldError(until_ms)
+            change = (hold, pack(renamed))
+            is_done = await self._connection.run(_RENAME_PLAYER, [key], *change, replicated=True)
+
+    async def impose_name(self, renamed: Player, until_ms: int) -> None:
+        fields = (_RECORD, pack(renamed), _HOLD, pack(until_ms))
+        await self._edit(renamed.id, _RECORD, _HOLD, *fields)
+
+    async def ban(self, player_id: str) -> None:
+        await self._edit(player_id, _RECORD, _BAN, _BAN, pack(self._clock.now_ms()))
+
+    async def lift_ban(self, player_id: str) -> None:
+        await self._connection.call("HDEL", keys.player(player_id), _BAN, replicated=True)
+
+    async def dossier(self, player_id: str) -> Dossier | None:
+        record, _, ban = await self._read(player_id, _RECORD)
+        banned_at_ms = unpack(ban, int) if ban else None
+        return Dossier(unpack(record, Player), banned_at_ms) if record else None
+
+    async def dossiers(self) -> AsyncIterator[Dossier]:
+        """Everyone's, in no order. One may come twice."""
+        async for page in self._connection.scan(keys.player("*")):
+            ids = (key.removeprefix(keys.player("")) for key in page)
+            for dossier in filter(None, await asyncio.gather(*map(self.dossier, ids))):
+                yield dossier
 
     async def delete(self, player_id: str) -> None:
         await self._connection.call("DEL", keys.player(player_id), replicated=True)
@@ -97,16 +146,18 @@ class Players:
         return len(await self._tokens(player_id))
 
     async def sign_out(self, token: str) -> None:
-        if await self.with_token(token):
-            await self._connection.call("HDEL", keys.player(_owner(token)), _field(_TOKEN, token))
+        player_id, field = owner_of(token), _field(_TOKEN, token)
+        _, is_known, _ = await self._read(player_id, field)
+        if is_known:
+            await self._connection.call("HDEL", keys.player(player_id), field)
 
     async def sign_others_out(self, token: str) -> None:
         own = _field(_TOKEN, token)
-        await self._edit(_owner(token), own, _EVERY_SECRET, own, pack(self._clock.now_ms()))
+        await self._edit(owner_of(token), own, _EVERY_SECRET, own, pack(self._clock.now_ms()))
 
     async def new_code(self, token: str) -> tuple[str, int]:
         """A code that takes the place of any earlier one, and the time when it lapses."""
-        player_id = _owner(token)
+        player_id = owner_of(token)
         code, lapses_ms = _new_secret(player_id), self._clock.now_ms() + CODE_MS
         new = (_field(_CODE, code), pack(lapses_ms))
         await self._edit(player_id, _field(_TOKEN, token), _CODE, *new)
@@ -114,10 +165,12 @@ class Players:
 
     async def redeem(self, code: str) -> tuple[Player, str] | None:
         """The code's player and a new token, the first time. Too many tokens drop the oldest."""
-        player_id, field, now_ms = _owner(code), _field(_CODE, code), self._clock.now_ms()
-        record, lapses = await self._read(player_id, field)
+        player_id, field, now_ms = owner_of(code), _field(_CODE, code), self._clock.now_ms()
+        record, lapses, ban = await self._read(player_id, field)
         if not (record and lapses) or unpack(lapses, int) < now_ms:
             return None
+        if ban:
+            raise BannedError
         token = _new_secret(player_id)
         if not await self._edit(player_id, field, _CODE, _field(_TOKEN, token), pack(now_ms)):
             return None
@@ -126,11 +179,11 @@ class Players:
         return unpack(record, Player), token
 
     async def _read(self, player_id: str, field: str) -> Sequence[bytes | None]:
-        """The record, and that field."""
+        """The record, that field, and the ban."""
         if not re.fullmatch("[0-9a-z]{1,40}", player_id):
-            return None, None
+            return None, None, None
         found: list[bytes | None] = await self._connection.call(
-            "HMGET", keys.player(player_id), _RECORD, field
+            "HMGET", keys.player(player_id), _RECORD, field, _BAN
         )
         return found
 
@@ -159,7 +212,7 @@ def _new_secret(player_id: str) -> str:
     return f"{player_id}.{secrets.token_urlsafe(24)}"
 
 
-def _owner(secret: str) -> str:
+def owner_of(secret: str) -> str:
     return secret.partition(".")[0]
 
 

@@ -50,18 +50,28 @@ class Deletion(Struct, tag=True, array_like=True):
     player: str
 
 
+class Ban(Struct, tag=True, array_like=True):
+    """Takes a player off the leaderboards, or puts them back."""
+
+    player: str
+    at_ms: int
+    is_lifted: bool = False
+
+
+Result = Summary | Deletion | Ban
+
+
 class _Record(Struct, array_like=True):
-    what: Summary | Deletion
+    what: Result
 
 
 class Results:
     def __init__(self, connection: Connection) -> None:
         self._connection = connection
 
-    async def add(self, what: Summary | Deletion) -> None:
+    async def add(self, what: Result) -> None:
         """Adding the same again changes nothing."""
-        name = _name(what.table, what.match) if isinstance(what, Summary) else what.player
-        touched = [keys.RESULTS, keys.RESULT_IDS]
+        name, touched = _name_of(what), [keys.RESULTS, keys.RESULT_IDS]
         await self._connection.run(_ADD_RESULT, touched, name, pack(_Record(what)), replicated=True)
 
     async def has(self, table: str, match: int) -> bool:
@@ -70,7 +80,7 @@ class Results:
     async def count(self) -> int:
         return int(await self._connection.call("XLEN", keys.RESULTS))
 
-    async def after(self, last: str, count: int, block_ms: int) -> dict[str, Summary | Deletion]:
+    async def after(self, last: str, count: int, block_ms: int) -> dict[str, Result]:
         """The next records, by their ids."""
         entries = await self._connection.read_stream(keys.RESULTS, last, count, block_ms)
         return {one.decode(): unpack(fields[1], _Record).what for one, fields in entries}
@@ -79,6 +89,16 @@ class Results:
         records = await self._connection.run(_READ_RESULTS, [keys.RESULTS], *ids)
         found = (unpack(record, _Record).what for record in records)
         return [what for what in found if isinstance(what, Summary)]
+
+
+def _name_of(what: Result) -> str:
+    match what:
+        case Summary():
+            return _name(what.table, what.match)
+        case Deletion():
+            return what.player
+        case Ban():
+            return f"{what.player} {'lifted' if what.is_lifted else 'banned'} {what.at_ms}"
 
 
 def _name(table: str, match: int) -> str:

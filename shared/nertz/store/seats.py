@@ -4,7 +4,7 @@ from nertz.rules.inputs import Dismiss, Input, Release, Rename
 from nertz.store import keys
 from nertz.store.connection import Connection, Script
 from nertz.store.intents import Intents
-from nertz.store.players import DELETED_NAME
+from nertz.store.players import DELETED_NAME, Player
 
 TABLES_MAX = 100
 
@@ -12,8 +12,13 @@ _NOTE_SEAT = Script("note_seat")
 
 
 def farewell(player: str) -> list[Input]:
-    """What a table is told of a player who has deleted themselves."""
+    """What a table is told of a player who has deleted themselves, or been banned."""
     return [Rename(player, DELETED_NAME), Dismiss(player, for_good=True)]
+
+
+def news_of(player: str, now: Player | None) -> list[Input]:
+    """What brings a table up to date with a player, given what `Players.get` finds."""
+    return [Rename(player, now.name)] if now else farewell(player)
 
 
 class Seats:

@@ -4,8 +4,10 @@ import asyncio
 
 from nertz.process.clock import Clock
 from nertz.store import keys
+from nertz.store.addresses import Addresses
 from nertz.store.announcements import Announcements
 from nertz.store.archive import Archive
+from nertz.store.bulletin import Bulletins
 from nertz.store.careers import Careers
 from nertz.store.claims import Claims
 from nertz.store.connection import Connection
@@ -17,6 +19,7 @@ from nertz.store.milestones import Milestones
 from nertz.store.models import Models
 from nertz.store.partition import Partition
 from nertz.store.players import Players
+from nertz.store.reports import Reports
 from nertz.store.results import Results
 from nertz.store.seats import Seats
 from nertz.store.spare.room import Room
@@ -34,6 +37,9 @@ class Store:
         self.announcements = Announcements(connection)
         self.players = Players(connection, clock)
         self.seats = Seats(connection, self.intents)
+        self.addresses = Addresses(connection)
+        self.reports = Reports(connection)
+        self.bulletins = Bulletins(connection)
         self.claims = Claims(connection)
         self.lobby = Lobby(connection)
         self.archive = Archive(connection)

@@ -57,6 +57,13 @@ class Pong(Struct, tag="pong"):
     now_ms: int
 
 
+class NoticeFrame(Struct, tag="notice"):
+    """The operator's word to everyone. With no text, the last one is over."""
+
+    text: str | None
+    until_ms: int | None
+
+
 class ErrorFrame(Struct, tag="error", omit_defaults=True):
     """The answer to a frame that the gateway turned away, and that was never judged."""
 
@@ -66,7 +73,7 @@ class ErrorFrame(Struct, tag="error", omit_defaults=True):
 
 
 ClientFrame = Hello | Ping | Intent
-ServerFrame = Welcome | ViewFrame | EventsFrame | Pong | ErrorFrame
+ServerFrame = Welcome | ViewFrame | EventsFrame | Pong | NoticeFrame | ErrorFrame
 
 
 def calls_for_a_view(events: Iterable[Event]) -> bool:

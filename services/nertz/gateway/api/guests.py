@@ -17,6 +17,7 @@ async def create_guest(
 ) -> Guest:
     allowance.spend(limits.GUESTS)
     player, token = await gateway.store.players.create(body.name, bot=body.bot)
+    await gateway.warden.note_address(player.id, allowance)
     remember(request, response, token)
     return Guest(player=player.id, name=player.name, token=token)
 

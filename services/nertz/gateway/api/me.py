@@ -7,16 +7,18 @@ from fastapi import APIRouter, Request, Response
 from nertz.gateway import limits
 from nertz.gateway.api.identity import COOKIE, KnownPlayer, token_of
 from nertz.gateway.api.players import EVENTS_A_PAGE
+from nertz.gateway.api.problems import ProblemError
 from nertz.gateway.limits import Allowance
 from nertz.gateway.links import qr_code
 from nertz.gateway.parts import Allowed, Gateway
 from nertz.gateway.profiles import read_profile
+from nertz.process.clock import in_utc
 from nertz.rules import inputs
 from nertz.rules.view import View
 from nertz.store.errors import StoppedError
-from nertz.store.players import Player
+from nertz.store.players import NameHeldError, Player
 from nertz.store.results import Deletion
-from nertz.store.seats import farewell
+from nertz.store.seats import farewell, news_of
 from nertz.store.site import Store
 from nertz.wire.bodies import Account, LiveTable, Me, Rename, SignInLink
 from nertz.wire.profiles import Profile
@@ -47,8 +49,18 @@ async def account(
 @router.patch("/api/me")
 async def rename(body: Rename, player: KnownPlayer, gateway: Gateway, allowance: Allowed) -> Me:
     allowance.spend(limits.CHANGES_OF_A_PLAYER, player.id)
-    await gateway.store.players.save(Player(player.id, body.name, player.bot))
-    await gateway.store.seats.tell(player.id, inputs.Rename(player.id, body.name))
+    store, renamed = gateway.store, Player(player.id, body.name, player.bot)
+    try:
+        await store.players.rename(renamed)
+    except NameHeldError as held:
+        until = in_utc(held.until_ms)
+        message = f"Whoever runs this site gave you your name. You can change it after {until}."
+        raise ProblemError(403, "name_held", message) from None
+    await store.seats.tell(player.id, inputs.Rename(player.id, body.name))
+    # The operator's rename, or a ban, may have reached the tables before this did.
+    if (now := await store.players.get(player.id)) != renamed:
+        await store.seats.tell(player.id, *news_of(player.id, now))
+    await gateway.warden.note_address(player.id, allowance)
     return Me(player=player.id, name=body.name)
 
 
@@ -61,6 +73,8 @@ async def delete(player: KnownPlayer, response: Response, gateway: Gateway) -> N
     await store.players.delete(player.id)
     await store.seats.tell(player.id, *farewell(player.id))
     await store.seats.forget(player.id)
+    await store.addresses.forget(player.id)
+    await store.reports.dismiss([player.id])
     response.delete_cookie(COOKIE)
 
 

@@ -9,6 +9,8 @@ from nertz.gateway.api.problems import ProblemError
 from nertz.gateway.parts import Allowed, Gateway
 from nertz.gateway.profiles import read_leaderboard, read_profile
 from nertz.rules.presets import PRESETS
+from nertz.store.players import Player
+from nertz.store.site import Store
 from nertz.wire.profiles import Leaderboard, Profile
 
 EVENTS_A_PAGE = 500
@@ -25,12 +27,16 @@ async def profile(
     allowance: Allowed,
     after: Annotated[str, Query(max_length=40)] = "",
 ) -> Profile:
-    found = await gateway.store.players.get(player.strip().lower())
-    if found is None:
-        raise ProblemError(404, "no_player", "There is no such player.")
+    found = await find_player(gateway.store, player)
     async with allowance.reading() as charge:
         charge(EVENTS_A_PAGE)
         return await read_profile(gateway.store, found, visitor.id if visitor else None, after)
+
+
+async def find_player(store: Store, typed: str) -> Player:
+    if found := await store.players.get(typed.strip().lower()):
+        return found
+    raise ProblemError(404, "no_player", "There is no such player.")
 
 
 def known_preset(preset: str) -> str:

@@ -10,7 +10,7 @@ from fastapi.exceptions import RequestValidationError
 from starlette.exceptions import HTTPException
 
 from nertz.gateway.limits import LimitError
-from nertz.store.errors import StoppedError, StoreError
+from nertz.store.errors import BarredError, StoppedError, StoreError
 
 
 class ProblemError(HTTPException):
@@ -19,7 +19,9 @@ class ProblemError(HTTPException):
         self.code = code
 
 
-def answer_problem(error: HTTPException | LimitError) -> Response:
+def answer_problem(error: HTTPException | LimitError | BarredError) -> Response:
+    if isinstance(error, BarredError):
+        return _answer(403, error.code, str(error))
     if isinstance(error, LimitError):
         return _answer(429, "rate_limited", str(error), {"Retry-After": "5"})
     usual_code = HTTPStatus(error.status_code).name.lower()
@@ -30,7 +32,8 @@ def answer_problem(error: HTTPException | LimitError) -> Response:
 def install(app: FastAPI) -> None:
     @app.exception_handler(HTTPException)
     @app.exception_handler(LimitError)
-    async def refused(request: Request, error: HTTPException | LimitError) -> Response:
+    @app.exception_handler(BarredError)
+    async def refused(request: Request, error: HTTPException | LimitError | BarredError) -> Response:
         return answer_problem(error)
 
     @app.exception_handler(StoppedError)

@@ -17,7 +17,7 @@ from nertz.gateway.links import asked_origin
 from nertz.gateway.pages.assets import FOLDER, STATIC, TEMPLATES, imports_of, takes_gzip
 from nertz.gateway.parts import Parts
 from nertz.rules.presets import PRESETS
-from nertz.store.errors import StoreError
+from nertz.store.errors import BarredError, StoreError
 from nertz.store.players import Player
 
 
@@ -63,7 +63,7 @@ _POLICY = (
 
 
 class _PageRoute(APIRoute):
-    """While the store is down, or past a limit, a person gets a page and not JSON."""
+    """While the store is down, past a limit or under a ban, a person gets a page and not JSON."""
 
     def get_route_handler(self) -> Callable[[Request], Coroutine[Any, Any, Response]]:
         handle = super().get_route_handler()
@@ -73,11 +73,13 @@ class _PageRoute(APIRoute):
                 return await handle(request)
             except StoreError:
                 title = WORDS["connection"]["reconnecting"]
-                response = notice(request, 503, title, SAY["unavailable"], will_pass=True)
+                response = notice(request, 503, title, SAY["unavailable"], is_dead_end=True)
                 response.headers["Refresh"] = "3"
                 return response
             except LimitError as error:
                 return notice(request, 429, SAY["slow_down"], str(error))
+            except BarredError as error:
+                return barred(request, error)
 
         return handle_trouble
 
@@ -88,6 +90,10 @@ def page_router() -> APIRouter:
 
 def notice(request: Request, status: int, title: str, hint: str, **more: object) -> Response:
     return page(request, "notice.html", {"title": title, "hint": hint, **more}, status)
+
+
+def barred(request: Request, error: BarredError) -> Response:
+    return notice(request, 403, WORDS["endings"][error.code], str(error), is_dead_end=True)
 
 
 def player_page(
@@ -112,6 +118,7 @@ def page(request: Request, template: str, context: dict[str, Any], status: int =
     parts: Parts = request.app.state.parts
     origin = parts.links.origin(request).url
     facts = {**context.get("facts", {}), "presets": GAMES}
+    context = {**context, "site_notice": parts.warden.notice}
     body = _templates.get_template(template).render(context, facts=facts, origin=origin).encode()
     # Before 15.4, Safari does not take 'self' to cover the site's own sockets.
     hosts = {url.partition("://")[2] for url in (origin, asked_origin(request).url)}

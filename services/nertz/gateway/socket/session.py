@@ -17,14 +17,15 @@ from nertz.gateway.socket.gate import Gate
 from nertz.gateway.socket.greeting import Greeting
 from nertz.gateway.socket.line import CloseError, HangUpError, Line
 from nertz.gateway.socket.outbox import Outbox
+from nertz.gateway.warden import bar
 from nertz.rules import events
-from nertz.rules.inputs import Connect, Rename, Sender, Sent
+from nertz.rules.inputs import Connect, Sender, Sent
 from nertz.rules.intents import Intent, Sit
-from nertz.store.errors import StoppedError, StoreError
+from nertz.store.errors import BarredError, StoppedError, StoreError
 from nertz.store.feed import Feed
 from nertz.store.ids import read_table_id
-from nertz.store.players import Player
-from nertz.store.seats import farewell
+from nertz.store.players import Player, owner_of
+from nertz.store.seats import news_of
 from nertz.wire.frames import Close, ErrorFrame, Hello
 
 HELLO_S_MAX = 10
@@ -57,6 +58,8 @@ class Session:
         except LimitError as error:
             self._line.send(ErrorFrame("rate_limited", str(error)))
             return Close.TRY_LATER
+        except BarredError as error:
+            return bar(self._line, error)
         except StoppedError:
             return Close.TABLE_CLOSED
         except (StoreError, TimeoutError):
@@ -69,18 +72,23 @@ class Session:
             self._courier = self._line.on_unclog = None
 
     async def _converse(self) -> NoReturn:
-        allowance = self._line.allowance
+        allowance, warden = self._line.allowance, self._parts.warden
         allowance.spend(limits.HELLOS)
         async with contextlib.AsyncExitStack() as held:
             held.enter_context(allowance.holding(limits.SOCKETS))
             hello = await self._receive_hello()
             if self._parts.pulse.is_lapsed:
                 raise CloseError(Close.TRY_LATER)
+            if hello.token is not None:
+                self._token = hello.token
+            held.enter_context(warden.watching(self._line, owner_of(self._token or "")))
             self._sender = await self._identify(hello)
             player = self._sender.player if self._sender else None
             if player:
                 allowance.spend(limits.HELLOS_OF_A_PLAYER, player)
                 held.enter_context(allowance.holding(limits.SOCKETS_OF_A_PLAYER, player))
+            if player and not hello.cursor:
+                await warden.note_address(player, allowance)
 
             feed = await held.enter_async_context(
                 self._parts.audiences.joined(self._table, self, allowance)
@@ -98,6 +106,7 @@ class Session:
 
             await self._greet(feed, hello.cursor)
             self.outbox.open()
+            warden.keep_posted(self._line)
             self._line.on_unclog = self.outbox.flush
             take = functools.partial(self._take, Gate(feed.table, player, allowance))
             while True:
@@ -140,8 +149,6 @@ class Session:
         return frame
 
     async def _identify(self, hello: Hello) -> Sender | None:
-        if hello.token is not None:
-            self._token = hello.token
         if self._token is None:
             return None
         player = await self._player()
@@ -171,7 +178,7 @@ class Session:
         await courier.deliver(Sent(replace(sender, name=before.name), intent))
         after = await self._parts.store.players.get(before.id)
         if after != before:
-            for news in [Rename(after.id, after.name)] if after else farewell(before.id):
+            for news in news_of(before.id, after):
                 await courier.deliver(news)
 
     async def _greet(self, feed: Feed, cursor: str | None) -> None:

@@ -9,7 +9,7 @@ import { memoriesOf, remember } from "./memory.js";
 import { isPlay, predict } from "./predict.js";
 import { isCentre, seatOf, topOf, workPile } from "./view.js";
 
-/** @typedef {"bad_token" | "no_table" | "replaced" | "table_closed"} Ending */
+/** @typedef {"bad_token" | "banned" | "blocked" | "no_table" | "replaced" | "table_closed"} Ending */
 
 /** The engine's figure: for this long after a card lands, its twin has been beaten by it. */
 const RACE_MS = 2000;
@@ -38,6 +38,10 @@ export class State {
   resting = new Map();
   /** When the player last played, or the hand last started. */
   actedAt = 0;
+  /** The operator's notice, or "". Null until a socket has had the chance to bring it.
+   * @type {string | null}
+   */
+  siteNotice = null;
   /** Whether a watcher has asked to sit as soon as the hand is over. */
   wantsSeat = false;
   /** @type {{to: string | null} | null} Set if the player's seat was taken over, or given up. */

@@ -138,6 +138,7 @@
  *   | {type: "view", seq: number, cursor: string, view: View}
  *   | {type: "events", cursor: string, events: StampedEvent[]}
  *   | {type: "pong", now_ms: number}
+ *   | {type: "notice", text: string | null}
  *   | {type: "error", code: string, message: string, id?: number}} Frame
  */
 

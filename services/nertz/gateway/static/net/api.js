@@ -1,7 +1,7 @@
 // The HTTP routes that the pages use. The cookie says who is asking.
 
 import { facts } from "../facts.js";
-import { words } from "../words.js";
+import { fill, words } from "../words.js";
 
 /** @typedef {{player: string, name: string}} Me */
 
@@ -62,3 +62,10 @@ export async function goBy(me, name) {
 
 /** @param {object} table As `POST /api/tables` takes it. @returns {Promise<{table: string}>} */
 export const openTable = (table) => call("POST", "/api/tables", table);
+
+/** False if, on being asked, the player thinks better of it. @param {string} player @param {string} name */
+export async function reportName(player, name) {
+  if (!confirm(fill(words.report.question, { name }))) return false;
+  await call("POST", `/api/players/${player}/reports`);
+  return true;
+}

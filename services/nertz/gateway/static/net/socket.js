@@ -156,6 +156,7 @@ export class TableSocket {
         if (state.player && !frame.player) return this.lose("bad_token");
         this.welcome = frame;
         state.player = frame.player;
+        state.siteNotice = null;
         this.lastId = Math.max(this.lastId, frame.last_id);
         break;
       case "view":
@@ -171,8 +172,14 @@ export class TableSocket {
       case "pong":
         state.clock.note(this.pingedAt, frame.now_ms, this.heardAt);
         this.isPongDue = false;
+        // A notice comes before the first pong, so one that has not come is over.
+        state.siteNotice ??= "";
+        break;
+      case "notice":
+        state.siteNotice = frame.text ?? "";
         break;
       case "error":
+        if (frame.code === "banned" || frame.code === "blocked") return this.lose(frame.code);
         state.inFlight = state.inFlight.filter(({ id }) => id === undefined || id !== frame.id);
         this.onTurnedAway(frame);
         break;

@@ -23,8 +23,10 @@ import { listenToInvite } from "../panels/invite.js";
 import { listenToJoin } from "../panels/join.js";
 import { keepSeatsFilled } from "../panels/originals.js";
 import { listenToReactions } from "../panels/reactions.js";
+import { listenToReports } from "../panels/report.js";
 import { listenToSettings } from "../panels/settings.js";
 import { drawSheet } from "../panels/sheet.js";
+import { showSiteNotice } from "../panels/site-notice.js";
 import { cardName, fill, words } from "../words.js";
 import { cueEvent, cueIntent, cuePick, readOut } from "./cues.js";
 import { Guide } from "./guide.js";
@@ -93,6 +95,7 @@ function draw() {
   drawSheet(state, view, guide.isLesson);
   if (view) drawControls(state, view, guide.isLesson);
   drawConnection(state);
+  if (state.siteNotice !== null) showSiteNotice(state.siteNotice);
   keepAwake(view !== null && !state.ending && (inHand(view) || seat !== null));
   isSudden = false;
 }
@@ -101,6 +104,7 @@ listenToPointers(board, plays, draw);
 listenToKeys(plays, () => readOut(state));
 listenToButtons(state, send);
 listenToReactions();
+listenToReports(state);
 listenToInvite();
 listenToHouseRules(state, send);
 listenToSettings();

@@ -7,13 +7,15 @@ import { absenceOf, kindOf } from "../draw/tags.js";
 import { inHand, taken } from "../game/view.js";
 import { fill, words } from "../words.js";
 import { isRaceAgain, originalOf } from "./originals.js";
+import { isReported, mayReport, reportButton } from "./report.js";
 import { signed, workingOf } from "./sums.js";
 
 /**
  * @param {HTMLElement} list @param {View} view @param {number | null} mySeat
  * @param {boolean} maySit Whether this visitor may have a seat at all.
+ * @param {string | null} me
  */
-export function drawRoster(list, view, mySeat, maySit) {
+export function drawRoster(list, view, mySeat, maySit, me) {
   const isChoosing = maySit && isRaceAgain(view) && view.phase === "waiting";
   const seats = taken(view);
   if (view.result) seats.sort(([, a], [, b]) => b.total - a.total || a.pile.count - b.pile.count);
@@ -25,14 +27,16 @@ export function drawRoster(list, view, mySeat, maySit) {
     removal: mySeat === view.host && mySeat !== number ? removalOf(view, seat) : null,
     original: originalOf(view, number, gainOf(view, number, seat)),
     isOffered: isChoosing && seat.player === null,
+    isReportable: mayReport(seat, me),
   }));
 
   redraw(list, rows, () =>
-    rows.map(({ number, name, tags, score, removal, original, isOffered }) => {
+    rows.map(({ number, name, tags, score, removal, original, isOffered, isReportable }) => {
       const marks = tags.map(([text, tone]) => make(`span.tag.${tone}`, {}, text));
       const who = make("div.who", {}, make("bdi.name", {}, name), ...marks);
       const row = make(`li.seat-${number}`, { "data-row": number }, emblem(number), who);
       row.classList.toggle("scored", score !== null);
+      if (isReportable) row.append(reportButton(number, name));
       if (score) row.append(...scoreParts(score));
       if (original) row.append(originalPart(original));
       if (isOffered) row.append(takeButton(number, name));
@@ -61,6 +65,7 @@ function tagsOf(view, number, seat, mySeat) {
     [isAwaited && seat.ready ? words.tags.ready : null, "good"],
     [isLate ? words.tags.not_ready : null, "plain"],
     [seat.wins > 0 && fill(words.tags.wins, seat), "plain"],
+    [isReported(seat) && words.tags.reported, "plain"],
   ];
   return tags.flatMap(([text, tone]) => (text ? [[text, tone]] : []));
 }

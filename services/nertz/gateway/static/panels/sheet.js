@@ -74,7 +74,7 @@ function drawParts(state, view, hasLearnt) {
 
   drawJoin(state, seat === null ? table : null);
   show("people", isOpen);
-  if (isOpen) drawRoster(byId("roster"), table, seat, !isRemoved(table, state.player));
+  if (isOpen) drawRoster(byId("roster"), table, seat, !isRemoved(table, state.player), state.player);
   const replay = table?.result ? table.replay : null;
   show("replays", replay !== null);
   set(byId("replay-link"), "href", `/r/${replay}`);

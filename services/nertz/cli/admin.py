@@ -1,0 +1,273 @@
+"""`nertz admin`. Each command imports what it uses, so that `--help` need not wait for it."""
+
+from collections.abc import Awaitable, Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from nertz.cli import flags
+from nertz.cli.servers import _store_to_visit
+from nertz.process.clock import in_utc
+from nertz.process.errors import OperatorError
+
+if TYPE_CHECKING:
+    from nertz.store.site import Store
+
+ROWS = 200
+ROWS_MAX = 100_000
+
+app = typer.Typer(help="Moderate a site: reports, players, tables, notices.", no_args_is_help=True)
+
+Who = Annotated[str, typer.Argument(metavar="PLAYER", help="Their id, or their profile's link.")]
+AsJson = Annotated[bool, typer.Option("--json", help="Print the list as JSON.")]
+Limit = Annotated[int, typer.Option(min=1, max=ROWS_MAX, metavar="N", help="List at most N.")]
+
+
+@app.command()
+def reports(
+    as_json: AsJson = False, redis_url: flags.RedisUrl = None, data: flags.Data = None
+) -> None:
+    """List the names that players have reported."""
+    from nertz.cli.admin_lists import show_reports
+    from nertz.ops.admin import lookups
+
+    async def work(store: "Store") -> None:
+        show_reports(await lookups.reports(store), as_json)
+
+    _visit(work, redis_url, data)
+
+
+@app.command()
+def dismiss(
+    players: Annotated[list[str] | None, typer.Argument(metavar="[PLAYER]...")] = None,
+    everyone: Annotated[bool, typer.Option("--all", help="Every report.")] = False,
+    redis_url: flags.RedisUrl = None,
+    data: flags.Data = None,
+    replicas: flags.Replicas = 0,
+) -> None:
+    """Drop the reports of these players' names."""
+    from nertz.ops.admin import orders, typed
+
+    if everyone == bool(players):
+        raise OperatorError("Name the players whose reports to dismiss, or else pass --all.")
+    ids = set(map(typed.read_player, players)) if players else None
+
+    async def work(store: "Store") -> None:
+        count = await orders.dismiss(store, ids)
+        print(f"Dismissed {count} {'report' if count == 1 else 'reports'}.")
+
+    _visit(work, redis_url, data, replicas)
+
+
+@app.command()
+def tables(
+    with_idle: Annotated[bool, typer.Option("--all", help="Those with nobody there too.")] = False,
+    limit: Limit = ROWS,
+    as_json: AsJson = False,
+    redis_url: flags.RedisUrl = None,
+    data: flags.Data = None,
+) -> None:
+    """List the live tables, private ones too."""
+    from nertz.cli.admin_lists import show_tables, within
+    from nertz.ops.admin import lookups
+
+    async def work(store: "Store") -> None:
+        rows = await lookups.tables(store, limit + 1, with_idle=with_idle)
+        show_tables(within(limit, rows), as_json)
+
+    _visit(work, redis_url, data)
+
+
+@app.command()
+def find(
+    text: Annotated[str, typer.Argument(metavar="TEXT", help="Part of a name, an id or a link.")],
+    limit: Limit = ROWS,
+    as_json: AsJson = False,
+    redis_url: flags.RedisUrl = None,
+    data: flags.Data = None,
+) -> None:
+    """Find a player."""
+    from nertz.cli.admin_lists import show_players, within
+    from nertz.ops.admin import lookups
+
+    async def work(store: "Store") -> None:
+        rows = await lookups.find(store, text, limit + 1)
+        show_players(within(limit, rows), as_json, "No player has such a name or id.")
+
+    _visit(work, redis_url, data)
+
+
+@app.command()
+def rename(
+    player: Who,
+    name: Annotated[
+        str | None, typer.Argument(metavar="[NAME]", help='Default: such as "Player 7K2M".')
+    ] = None,
+    hold: Annotated[
+        str, typer.Option("--for", metavar="TIME", help="How long they cannot change it.")
+    ] = "7d",
+    redis_url: flags.RedisUrl = None,
+    data: flags.Data = None,
+    replicas: flags.Replicas = 0,
+) -> None:
+    """Give a player another name, everywhere."""
+    from nertz.cli.admin_lists import quoted
+    from nertz.ops.admin import orders, typed
+
+    player, hold_ms = typed.read_player(player), typed.read_length_ms("--for", hold)
+    new = typed.read_name(f"Player {player[-4:].upper()}" if name is None else name)
+
+    async def work(store: "Store") -> None:
+        until_ms = store.clock.now_ms() + hold_ms
+        was = await orders.rename(store, player, new, until_ms)
+        print(f"{quoted(was.name)} is now {quoted(new)}.")
+        print(f"They cannot change that until {in_utc(until_ms)}.")
+
+    _visit(work, redis_url, data, replicas)
+
+
+@app.command()
+def ban(
+    player: Who,
+    block: Annotated[
+        str | None, typer.Option(metavar="TIME", help="Block their address too, as for 7d.")
+    ] = None,
+    redis_url: flags.RedisUrl = None,
+    data: flags.Data = None,
+    replicas: flags.Replicas = 0,
+) -> None:
+    """Shut a player out, and take their name off the site."""
+    from nertz.cli.admin_lists import quoted
+    from nertz.ops.admin import orders, typed
+
+    player = typed.read_player(player)
+    block_ms = None if block is None else typed.read_length_ms("--block", block)
+
+    async def work(store: "Store") -> None:
+        banned = await orders.ban(store, player)
+        print(f"{quoted(banned.name)} is banned. To undo it: nertz admin unban {player}")
+        if block_ms:
+            until_ms = store.clock.now_ms() + block_ms
+            address = await orders.block(store, player, until_ms)
+            print(f"Their address is blocked until {in_utc(until_ms)}, for all who share it.")
+            if not address.is_public:
+                print(
+                    "It is a private address. If it is your proxy's, everyone is now blocked: "
+                    "undo this, and give the gateways --trusted-proxies."
+                )
+
+    _visit(work, redis_url, data, replicas)
+
+
+@app.command()
+def unban(
+    player: Who,
+    redis_url: flags.RedisUrl = None,
+    data: flags.Data = None,
+    replicas: flags.Replicas = 0,
+) -> None:
+    """Lift a ban, and the block that came with it."""
+    from nertz.cli.admin_lists import quoted
+    from nertz.ops.admin import orders, typed
+
+    player = typed.read_player(player)
+
+    async def work(store: "Store") -> None:
+        was = await orders.unban(store, player)
+        news = "is no longer banned" if was.banned_at_ms else "was not banned"
+        print(f"{quoted(was.player.name)} {news}.")
+
+    _visit(work, redis_url, data, replicas)
+
+
+@app.command()
+def bans(
+    limit: Limit = ROWS,
+    as_json: AsJson = False,
+    redis_url: flags.RedisUrl = None,
+    data: flags.Data = None,
+) -> None:
+    """List the players who are banned."""
+    from nertz.cli.admin_lists import show_players, within
+    from nertz.ops.admin import lookups
+
+    async def work(store: "Store") -> None:
+        rows = await lookups.bans(store, limit + 1)
+        show_players(within(limit, rows), as_json, "Nobody is banned.")
+
+    _visit(work, redis_url, data)
+
+
+@app.command()
+def close(
+    words: Annotated[list[str], typer.Argument(metavar="TABLE", help="Its code, or its link.")],
+    redis_url: flags.RedisUrl = None,
+    data: flags.Data = None,
+) -> None:
+    """Close a table for good. A match there ends with no winner."""
+    from nertz.ops.admin import orders, typed
+
+    # The page shows a code as two words.
+    table = typed.read_table(" ".join(words))
+
+    async def work(store: "Store") -> None:
+        news = "is closed" if await orders.close(store, table) else "was closed already"
+        print(f"Table {table} {news}.")
+
+    _visit(work, redis_url, data)
+
+
+@app.command()
+def notice(
+    words: Annotated[
+        list[str] | None, typer.Argument(metavar="[TEXT]", help="With none, print the notice.")
+    ] = None,
+    length: Annotated[str, typer.Option("--for", metavar="TIME", help="How long it shows.")] = "1h",
+    clear: Annotated[bool, typer.Option("--clear", help="Take the notice down.")] = False,
+    redis_url: flags.RedisUrl = None,
+    data: flags.Data = None,
+    replicas: flags.Replicas = 0,
+) -> None:
+    """Show everyone a notice, in the place of any other."""
+    from nertz.cli.admin_lists import quoted
+    from nertz.ops.admin import orders, typed
+    from nertz.store.bulletin import Notice
+
+    if words and clear:
+        raise OperatorError("Give a notice's text, or --clear, but not both.")
+    text = typed.read_notice(" ".join(words)) if words else None
+    length_ms = typed.read_length_ms("--for", length)
+
+    async def work(store: "Store") -> None:
+        now_ms = store.clock.now_ms()
+        if text or clear:
+            await orders.post(store, Notice(text, now_ms + length_ms) if text else None)
+        if shown := (await store.bulletins.read(now_ms)).notice:
+            print(f"Until {in_utc(shown.until_ms)}, everyone sees {quoted(shown.text)}")
+        else:
+            print("No notice is showing.")
+
+    _visit(work, redis_url, data, replicas)
+
+
+def _visit(
+    work: "Callable[[Store], Awaitable[None]]",
+    redis_url: str | None,
+    data: Path | None,
+    replicas: int = 0,
+) -> None:
+    import uvloop
+
+    from nertz.store.errors import StoreError
+    from nertz.store.opening import open_store
+
+    async def on_the_store(url: str) -> None:
+        async with open_store(url, replicas=replicas, partitions=1) as store:
+            await work(store)
+
+    try:
+        with _store_to_visit(redis_url, data) as url:
+            uvloop.run(on_the_store(url))
+    except StoreError as error:
+        raise OperatorError(f"The store failed ({error}). Run the command again.") from None

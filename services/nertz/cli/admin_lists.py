@@ -1,0 +1,66 @@
+"""How `nertz admin` prints. Names are strangers' text, so none reaches a terminal as it is."""
+
+import json
+import sys
+from collections.abc import Sequence
+from typing import TypeVar
+
+import msgspec
+
+from nertz.ops.admin.lookups import PlayerRow, ReportRow, TableRow
+from nertz.process.clock import in_utc
+
+_Row = TypeVar("_Row")
+
+
+def quoted(text: str) -> str:
+    """With an escape for each character that cannot be seen, or that a terminal would obey."""
+    plain = text.replace("\\", "\\\\").replace('"', '\\"')
+    return '"' + "".join(one if one.isprintable() else ascii(one)[1:-1] for one in plain) + '"'
+
+
+def within(limit: int, rows: list[_Row]) -> list[_Row]:
+    if len(rows) > limit:
+        print(f"There are more than {limit}. To see them, raise --limit.", file=sys.stderr)
+    return rows[:limit]
+
+
+def show_reports(rows: Sequence[ReportRow], as_json: bool) -> None:
+    def cells(row: ReportRow) -> list[str]:
+        now = "" if row.name_now == row.name else f", now {quoted(row.name_now)}"
+        return [row.player, str(len(row.reporters)), in_utc(row.last_at_ms), quoted(row.name) + now]
+
+    headings = ["PLAYER", "REPORTS", "LAST", "NAME"]
+    print(_json(rows) if as_json else _columns(headings, [*map(cells, rows)], "No reports."))
+
+
+def show_tables(rows: Sequence[TableRow], as_json: bool) -> None:
+    def cells(row: TableRow) -> list[str]:
+        people = ", ".join(f"{one.player} {quoted(one.name)}" for one in row.people)
+        kind = "public" if row.public else "private"
+        return [row.table, row.preset, kind, row.phase, str(row.hand), str(row.bots), people]
+
+    headings = ["TABLE", "GAME", "KIND", "PHASE", "HAND", "BOTS", "PEOPLE"]
+    print(_json(rows) if as_json else _columns(headings, [*map(cells, rows)], "No tables."))
+
+
+def show_players(rows: Sequence[PlayerRow], as_json: bool, if_none: str) -> None:
+    def cells(row: PlayerRow) -> list[str]:
+        times = [in_utc(ms) if ms else "-" for ms in (row.banned_at_ms, row.blocked_until_ms)]
+        name = quoted(row.name) + " (a program)" * row.bot
+        return [row.player, *times, ",".join(row.tables) or "-", name]
+
+    headings = ["PLAYER", "BANNED", "BLOCKED UNTIL", "TABLES", "NAME"]
+    print(_json(rows) if as_json else _columns(headings, [*map(cells, rows)], if_none))
+
+
+def _json(rows: Sequence[object]) -> str:
+    return json.dumps(msgspec.to_builtins(rows), indent=2)
+
+
+def _columns(headings: list[str], rows: list[list[str]], if_none: str) -> str:
+    """One line a row and nothing cut, for grep. Names come last, so no width of theirs matters."""
+    if not rows:
+        return if_none
+    widths = [max(map(len, column)) for column in zip(headings, *rows, strict=True)]
+    return "\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in [headings, *rows])

@@ -1,0 +1,16 @@
+// The operator's notice, which a player can close to give the table its room back.
+
+import { speak } from "../device/speech.js";
+import { byId, show, write } from "../draw/dom.js";
+
+const shown = byId("site-notice-text");
+
+/** One that has been closed stays closed. @param {string} text Empty for none. */
+export function showSiteNotice(text) {
+  if (text === shown.textContent) return;
+  write(shown, text);
+  show("site-notice", text !== "");
+  if (text) speak("notice", text);
+}
+
+byId("close-site-notice").addEventListener("click", () => show("site-notice", false));

@@ -1,0 +1,1 @@
+"""Moderating a site: what the operator looks up, and what they order."""

@@ -1,0 +1,141 @@
+"""What the operator can list. A row's fields are those that `--json` prints."""
+
+import asyncio
+import contextlib
+import unicodedata
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+
+from msgspec import Struct
+
+from nertz.ops.admin.typed import player_in
+from nertz.rules.view import Phase, View
+from nertz.store.errors import StoppedError
+from nertz.store.players import Dossier
+from nertz.store.site import Store
+
+TABLES_AT_ONCE = 16
+
+
+class ReportRow(Struct):
+    player: str
+    name: str
+    """As it was reported."""
+    name_now: str
+    reporters: list[str]
+    last_at_ms: int
+
+
+class Sitter(Struct):
+    player: str
+    name: str
+
+
+class TableRow(Struct):
+    table: str
+    preset: str
+    public: bool
+    phase: Phase
+    hand: int
+    people: list[Sitter]
+    bots: int
+
+
+class PlayerRow(Struct):
+    player: str
+    name: str
+    bot: bool
+    banned_at_ms: int | None
+    blocked_until_ms: int | None
+    tables: list[str]
+    """Those at which they sit."""
+
+
+async def reports(store: Store) -> list[ReportRow]:
+    """One row for each name of each player, the most reported first."""
+    waiting = await store.reports.waiting(store.clock.now_ms())
+    people = await store.players.among(report.player for report in waiting)
+    by_name: defaultdict[tuple[str, str], dict[str, int]] = defaultdict(dict)
+    for report, at_ms in waiting.items():
+        by_name[report.player, report.name][report.reporter] = at_ms
+    rows = [
+        ReportRow(player, name, people[player].name, list(times), max(times.values()))
+        for (player, name), times in by_name.items()
+        if player in people
+    ]
+    return sorted(rows, key=lambda row: (-len(row.reporters), -row.last_at_ms))
+
+
+async def tables(store: Store, most: int, *, with_idle: bool) -> list[TableRow]:
+    listed = store.models.open_tables if with_idle else store.models.awake_tables
+    partitions = range(await store.leases.partition_count())
+    ids = sorted([table for partition in partitions for table in await listed(partition)])
+    return [_table_row(view) for view in await _open_views(store, ids, most)]
+
+
+async def find(store: Store, typed: str, most: int) -> list[PlayerRow]:
+    """By an id or a link; or else by a part of a name, which reads every player."""
+    player = player_in(typed)
+    if dossier := await store.players.dossier(player) if player else None:
+        return await _player_rows(store, [dossier])
+    part = _plain(typed)
+    return await _search(store, lambda one: part in _plain(one.player.name), most)
+
+
+async def bans(store: Store, most: int) -> list[PlayerRow]:
+    return await _search(store, lambda one: one.banned_at_ms is not None, most)
+
+
+async def _search(store: Store, fits: Callable[[Dossier], bool], most: int) -> list[PlayerRow]:
+    found: dict[str, Dossier] = {}
+    async for dossier in store.players.dossiers():
+        if fits(dossier):
+            found[dossier.player.id] = dossier
+        if len(found) == most:
+            break
+    in_order = sorted(found.values(), key=lambda one: (_plain(one.player.name), one.player.id))
+    return await _player_rows(store, in_order)
+
+
+async def _player_rows(store: Store, dossiers: Sequence[Dossier]) -> list[PlayerRow]:
+    blocks = (await store.bulletins.read(store.clock.now_ms())).blocks
+    rows = []
+    for dossier in dossiers:
+        player = dossier.player
+        until_ms = max((one.until_ms for one in blocks if one.player == player.id), default=None)
+        noted = await store.seats.of(player.id)
+        views = await _open_views(store, noted, len(noted))
+        sits_at = [view.table for view in views if view.seat_of(player.id) is not None]
+        rows.append(
+            PlayerRow(player.id, player.name, player.bot, dossier.banned_at_ms, until_ms, sits_at)
+        )
+    return rows
+
+
+async def _open_views(store: Store, ids: Sequence[str], most: int) -> list[View]:
+    async def view_of(table: str) -> View | None:
+        with contextlib.suppress(StoppedError):
+            if loaded := await store.logs.load(table):
+                return loaded.table.view
+        return None
+
+    views: list[View] = []
+    for first in range(0, len(ids), TABLES_AT_ONCE):
+        found = await asyncio.gather(*map(view_of, ids[first : first + TABLES_AT_ONCE]))
+        views += [view for view in found if view and not view.closed]
+        if len(views) >= most:
+            break
+    return views[:most]
+
+
+def _table_row(view: View) -> TableRow:
+    people = [Sitter(seat.player, seat.name) for seat in view.people().values() if seat.player]
+    bots = len(view.taken()) - len(people)
+    return TableRow(view.table, view.rules.preset, view.public, view.phase, view.hand, people, bots)
+
+
+def _plain(name: str) -> str:
+    """Without case, accents, spaces or what cannot be seen, none of which a searcher need match."""
+    letters = unicodedata.normalize("NFKD", name).casefold()
+    unseen = ("Mn", "Cf", "Zs", "Cc")
+    return "".join(letter for letter in letters if unicodedata.category(letter) not in unseen)

@@ -1,0 +1,121 @@
+"""What the operator can do. An order that was cut short can be given again."""
+
+import asyncio
+
+from msgspec.structs import replace
+
+from nertz.process.errors import OperatorError
+from nertz.rules.inputs import Rename, Shut
+from nertz.rules.view import View
+from nertz.store.addresses import ADDRESS_DAYS, LastAddress
+from nertz.store.bulletin import BANS_MAX, BLOCKS_MAX, Block, Bulletin, Notice
+from nertz.store.errors import StoppedError
+from nertz.store.players import Dossier, Player
+from nertz.store.results import Ban
+from nertz.store.seats import farewell, news_of
+from nertz.store.site import Store
+
+CLOSE_S_MAX = 8
+CLOSE_POLL_S = 0.05
+
+
+async def rename(store: Store, player: str, name: str, until_ms: int) -> Player:
+    """Returns them as they were."""
+    was = (await _dossier(store, player)).player
+    await store.players.impose_name(replace(was, name=name), until_ms)
+    await store.seats.tell(player, *news_of(player, await store.players.get(player)))
+    await store.reports.dismiss([player])
+    return was
+
+
+async def ban(store: Store, player: str) -> Player:
+    def with_the_ban(bulletin: Bulletin) -> Bulletin:
+        others = [other for other in bulletin.bans if other != player]
+        return replace(bulletin, bans=(*others, player)[-BANS_MAX:])
+
+    banned = (await _dossier(store, player)).player
+    # First, so that they can open no socket and take no seat that the rest would miss.
+    await store.players.ban(player)
+    await store.bulletins.amend(store.clock.now_ms(), with_the_ban)
+    await store.seats.tell(player, *farewell(player))
+    await store.results.add(Ban(player, store.clock.now_ms()))
+    await store.reports.dismiss([player])
+    return banned
+
+
+async def block(store: Store, player: str, until_ms: int) -> LastAddress:
+    address = await store.addresses.of(player)
+    if address is None:
+        raise OperatorError(
+            f"No address was blocked, since none is known: one is kept for {ADDRESS_DAYS} days, "
+            "and never for --trusted-clients."
+        )
+
+    def with_the_block(bulletin: Bulletin) -> Bulletin:
+        others = [one for one in bulletin.blocks if one.player != player]
+        if len(others) >= BLOCKS_MAX:
+            raise OperatorError(
+                f"No address was blocked, since {BLOCKS_MAX} are already. Lift a ban first."
+            )
+        return replace(bulletin, blocks=(*others, Block(address.digest, player, until_ms)))
+
+    await store.bulletins.amend(store.clock.now_ms(), with_the_block)
+    return address
+
+
+async def unban(store: Store, player: str) -> Dossier:
+    """Lifts their block too. Returns them as they were."""
+
+    def without_them(bulletin: Bulletin) -> Bulletin:
+        bans = tuple(other for other in bulletin.bans if other != player)
+        blocks = tuple(one for one in bulletin.blocks if one.player != player)
+        return replace(bulletin, bans=bans, blocks=blocks)
+
+    await store.bulletins.amend(store.clock.now_ms(), without_them)
+    was = await _dossier(store, player)
+    await store.results.add(Ban(player, store.clock.now_ms(), is_lifted=True))
+    await store.players.lift_ban(player)
+    await store.seats.tell(player, Rename(player, was.player.name))
+    return was
+
+
+async def dismiss(store: Store, players: set[str] | None) -> int:
+    """Everyone's reports, for None."""
+    if players is None:
+        players = {report.player for report in await store.reports.waiting(store.clock.now_ms())}
+    return await store.reports.dismiss(players)
+
+
+async def close(store: Store, table: str) -> bool:
+    """False if it was closed already."""
+    if (await _view(store, table)).closed:
+        return False
+    await store.intents.append(table, Shut())
+    until_ms = store.clock.steady_ms() + CLOSE_S_MAX * 1000
+    while not (await _view(store, table)).closed:
+        if store.clock.steady_ms() > until_ms:
+            raise OperatorError(
+                f"No sequencer has answered in {CLOSE_S_MAX} s. The table will close when one does."
+            )
+        await asyncio.sleep(CLOSE_POLL_S)
+    return True
+
+
+async def post(store: Store, notice: Notice | None) -> None:
+    await store.bulletins.amend(store.clock.now_ms(), lambda old: replace(old, notice=notice))
+
+
+async def _dossier(store: Store, player: str) -> Dossier:
+    if dossier := await store.players.dossier(player):
+        return dossier
+    raise OperatorError(f"There is no player {player}. They may have deleted themselves.")
+
+
+async def _view(store: Store, table: str) -> View:
+    try:
+        loaded = await store.logs.load(table)
+    except StoppedError:
+        raise OperatorError(f"A fault has stopped table {table}, so nobody can use it.") from None
+    if loaded is None:
+        raise OperatorError(f"There is no table {table}.")
+    return loaded.table.view

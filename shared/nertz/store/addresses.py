@@ -1,0 +1,32 @@
+"""Where each player last came from, kept for a while so that a ban can block it."""
+
+from msgspec import Struct
+
+from nertz.store import keys
+from nertz.store.connection import Connection
+from nertz.store.ids import DAY_MS
+from nertz.store.records import pack, unpack
+
+ADDRESS_DAYS = 7
+
+
+class LastAddress(Struct, array_like=True):
+    digest: bytes
+    is_public: bool
+    """If not, it may be a proxy's, and so everyone's."""
+
+
+class Addresses:
+    def __init__(self, connection: Connection) -> None:
+        self._connection = connection
+
+    async def note(self, player: str, address: LastAddress) -> None:
+        key = keys.last_address(player)
+        await self._connection.call("SET", key, pack(address), "PX", ADDRESS_DAYS * DAY_MS)
+
+    async def of(self, player: str) -> LastAddress | None:
+        record = await self._connection.call("GET", keys.last_address(player))
+        return unpack(record, LastAddress) if record else None
+
+    async def forget(self, player: str) -> None:
+        await self._connection.call("DEL", keys.last_address(player))

@@ -1,0 +1,72 @@
+"""All of the operator's orders that a gateway must know, in one record that it polls."""
+
+import hashlib
+import secrets
+from collections.abc import Callable
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from nertz.store import keys
+from nertz.store.connection import Connection, Script
+from nertz.store.errors import StoreError
+from nertz.store.records import pack, unpack
+
+BANS_MAX = 200
+BLOCKS_MAX = 1000
+TRIES_MAX = 20
+
+_SWAP = Script("swap")
+
+
+class Notice(Struct, frozen=True, array_like=True):
+    text: str
+    until_ms: int
+
+
+class Block(Struct, frozen=True, array_like=True):
+    digest: bytes
+    player: str
+    """The banned player whose address it was."""
+    until_ms: int
+
+
+class Bulletin(Struct, frozen=True):
+    secret: bytes = b""
+    """The key of addresses' digests. It is drawn when the first bulletin is written."""
+    notice: Notice | None = None
+    bans: tuple[str, ...] = ()
+    """Only the latest, so that their sockets are closed. It is a player's hash that bans them."""
+    blocks: tuple[Block, ...] = ()
+
+    def digest(self, address: str) -> bytes:
+        return hashlib.blake2b(address.encode(), key=self.secret, digest_size=12).digest()
+
+    def at(self, now_ms: int) -> "Bulletin":
+        """Without what has lapsed by then."""
+        notice = self.notice if self.notice and self.notice.until_ms > now_ms else None
+        blocks = tuple(block for block in self.blocks if block.until_ms > now_ms)
+        return replace(self, notice=notice, blocks=blocks)
+
+
+class Bulletins:
+    def __init__(self, connection: Connection) -> None:
+        self._connection = connection
+
+    async def read(self, now_ms: int) -> Bulletin:
+        return _unpacked(await self._connection.call("GET", keys.BULLETIN)).at(now_ms)
+
+    async def amend(self, now_ms: int, change: Callable[[Bulletin], Bulletin]) -> Bulletin:
+        """`change` is called again if someone else has written meanwhile."""
+        for _ in range(TRIES_MAX):
+            stored = await self._connection.call("GET", keys.BULLETIN) or b""
+            old = _unpacked(stored).at(now_ms)
+            new = change(replace(old, secret=old.secret or secrets.token_bytes(32)))
+            swap = (stored, pack(new))
+            if await self._connection.run(_SWAP, [keys.BULLETIN], *swap, replicated=True):
+                return new
+        raise StoreError("too many are changing notices and bans at once")
+
+
+def _unpacked(stored: bytes | None) -> Bulletin:
+    return unpack(stored, Bulletin) if stored else Bulletin()

@@ -1,0 +1,47 @@
+"""The names that players have reported, until the operator deals with them or they grow old."""
+
+from collections.abc import Collection
+
+from msgspec import Struct
+
+from nertz.store import keys
+from nertz.store.connection import Connection, Script
+from nertz.store.ids import DAY_MS
+from nertz.store.records import pack, unpack
+
+REPORTS_MAX = 2000
+REPORT_DAYS = 30
+
+_ADD_REPORT = Script("add_report")
+
+
+class Report(Struct, frozen=True, array_like=True):
+    player: str
+    name: str
+    """As it was then."""
+    reporter: str
+
+
+class Reports:
+    def __init__(self, connection: Connection) -> None:
+        self._connection = connection
+
+    async def add(self, report: Report, now_ms: int) -> bool:
+        """False if there is no room. Adding the same again changes nothing."""
+        words = (pack(report), now_ms, REPORT_DAYS * DAY_MS, REPORTS_MAX)
+        return bool(await self._connection.run(_ADD_REPORT, [keys.REPORTS], *words))
+
+    async def waiting(self, now_ms: int) -> dict[Report, int]:
+        """Each with its time, the oldest first."""
+        fresh = (f"({now_ms - REPORT_DAYS * DAY_MS}", "+inf", "BYSCORE", "WITHSCORES")
+        found = await self._connection.call("ZRANGE", keys.REPORTS, *fresh)
+        pairs = zip(found[::2], found[1::2], strict=True)
+        return {unpack(record, Report): int(float(at_ms)) for record, at_ms in pairs}
+
+    async def dismiss(self, players: Collection[str]) -> int:
+        """Drops the reports of their names, and says how many there were."""
+        records = await self._connection.call("ZRANGE", keys.REPORTS, 0, -1)
+        theirs = [record for record in records if unpack(record, Report).player in players]
+        if theirs:
+            await self._connection.call("ZREM", keys.REPORTS, *theirs, replicated=True)
+        return len(theirs)
