@@ -6,8 +6,9 @@ from urllib.parse import urlsplit
 
 import pytest
 from websockets.asyncio.client import connect
-from websockets.exceptions import InvalidStatus
+from websockets.exceptions import InvalidMessage, InvalidStatus
 
+from nertz.gateway import http
 from nertz.gateway.socket import audience, line, outbox, wire
 from nertz.gateway.socket.session import Session
 from nertz.rules.match import Dealer
@@ -64,6 +65,7 @@ async def test_players_hear_before_a_crowd_which_misses_nothing(site, monkeypatc
     [ana] = await site.seat(table, "Ana")
     for watcher in crowd:
         await watcher.event("connected")
+    monkeypatch.setattr(outbox, "SPECTATORS_A_SECOND", 0)
     turns, write = [], wire.Wire.write
 
     def noting_the_turn(self, messages):
@@ -133,3 +135,17 @@ async def test_a_handshake_that_lacks_a_part_is_told_which(site, fields):
     answer = await asyncio.wait_for(reader.read(), PATIENCE_S)
     writer.close()
     assert (answer[:12], b"version 13 and a key" in answer) == (b"HTTP/1.1 400", True)
+
+
+async def test_a_connection_with_answers_unread_cannot_become_a_socket(site, monkeypatch):
+    """Its writes are paused already, so a socket would never learn that they are piling up."""
+    made = http.Http.connection_made
+
+    def clogged(self, transport):
+        made(self, transport)
+        monkeypatch.setattr(transport, "get_write_buffer_size", lambda: 1)
+
+    table = await site.table()
+    monkeypatch.setattr(http.Http, "connection_made", clogged)
+    with pytest.raises((InvalidMessage, ConnectionError)):
+        await site.open(table)

@@ -96,3 +96,18 @@ def test_nothing_overtakes_an_append_that_failed_but_a_disconnect(run, monkeypat
         assert nodes.stored() == [Disconnect("g.1")]
 
     run(play)
+
+
+def test_what_waited_for_one_primary_does_not_go_to_the_next(run, monkeypatch):
+    async def play(way_in, nodes):
+        told = []
+        submit(way_in, Release("for the old"), told)
+        monkeypatch.setattr(Topology, "address_of", lambda self, key: ("the new", 1))
+        await asyncio.sleep(1)
+        submit(way_in, Release("for the new"), told)
+        await asyncio.sleep(1)
+
+        assert [type(outcome) for outcome in told] == [StoreError, type(None)]
+        assert nodes.stored() == [Release("for the new")]
+
+    run(play)

@@ -64,12 +64,12 @@ class Http(HttpToolsProtocol):
         self._unread.put_out()
 
     def handle_websocket_upgrade(self) -> None:
-        if self.cycle and not self.cycle.response_complete:
+        is_answering = self.cycle and not self.cycle.response_complete
+        if is_answering or self.transport.get_write_buffer_size():
             self.transport.abort()
             return
         self.transport.pause_reading()
         self.connections.discard(self)
-        self._unread.put_out()
         path = unquote(self.url.partition(b"?")[0].decode("latin-1"))
         scope = {**self.scope, "path": path}
         serving = self._serve_socket(self.transport, scope, self.connections)

@@ -44,7 +44,7 @@ class Child:
 
 
 def stop_all(children: Sequence[Child]) -> None:
-    """Sends each SIGTERM, and kills any that is slow to go; or all, at another Ctrl-C."""
+    """Sends each SIGTERM, and kills any that is slow to go; or all, if it is interrupted."""
     deadline_s = time.monotonic() + STOP_S_MAX
     try:
         for child in children:

@@ -17,7 +17,7 @@ from nertz.store.url import Address
 
 BACKLOG_MAX = 20_000
 GATHER_S = 0.004
-"""Busy, appends leave this often. So it is the most by which gathering can change a race."""
+"""While it is busy, appends leave this often, if the store answers as fast."""
 GATHER_MAX = 1000
 
 _APPEND = Script("append")
@@ -42,6 +42,8 @@ class Entrance:
         self._connection = connection
         self._stream = keys.intents(partition)
         self._waiting: list[_Waiting] = []
+        self._meant_for = self.server()
+        """Where those that are waiting believe that they will go."""
         self._has_work = asyncio.Event()
         self.task = asyncio.create_task(persist(self._run))
 
@@ -62,6 +64,7 @@ class Entrance:
             on_failure(_backlog())
             return
         if not self._waiting:
+            self._meant_for = self.server()
             self._has_work.set()
         record = pack(Addressed(table, arrival))
         self._waiting.append(_Waiting(record, is_exempt, on_failure, on_success))
@@ -97,7 +100,10 @@ class Entrance:
             words += (b"1" if one.is_exempt else b"0", one.record)
         error: StoreError | None = None
         try:
-            if not await self._connection.run(_APPEND, [self._stream], *words):
+            if self.server() != self._meant_for:
+                # The old one may have taken with it what these were meant to follow.
+                self._meant_for, error = self.server(), StoreError("its primary was replaced")
+            elif not await self._connection.run(_APPEND, [self._stream], *words):
                 error = _backlog()
         except StoreError as failure:
             error = failure

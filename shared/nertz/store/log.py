@@ -85,14 +85,14 @@ class Logs:
 
     def __init__(self, connection: Connection) -> None:
         self._connection = connection
-        # After a gateway's death every table is loaded at once. Those that have been go ahead.
+        # After a gateway's death every table is loaded at once, which must hold up no other read.
         self._for_loads = connection.with_own_queue(LOADS_AT_ONCE_MAX)
 
     async def exists(self, table: str) -> bool:
         return any(row.is_confirmed for row in await self._read(table, "-", count=1))
 
     async def load(self, table: str, *, with_decks: bool = False) -> Loaded | None:
-        """Folds the entries since the last checkpoint into it. None if there is no such table."""
+        """The last checkpoint or snapshot, and all since. None if there is no such table."""
         since: list[_Row] = []
         newest: int | str = "+"
         count = PAGE_ENTRIES if with_decks else SNAPSHOT_EVENTS
@@ -152,7 +152,8 @@ class Logs:
         touched = [keys.log(table), keys.stop(table), keys.unconfirmed(partition_of(table))]
         command, end = ("XREVRANGE", "-") if backwards else ("XRANGE", "+")
         options = ("decks" * with_decks, "even if stopped" * even_if_stopped)
-        answer = await (self._for_loads if backwards else self._connection).run(
+        connection = self._for_loads if backwards and not with_decks else self._connection
+        answer = await connection.run(
             _READ_LOG, touched, table, command, start, end, count, *options
         )
         if answer == b"stopped":

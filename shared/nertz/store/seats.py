@@ -24,7 +24,8 @@ class Seats:
     async def note(self, player: str, table: str, now_ms: int) -> None:
         """Call this before they sit. A seat that falls off the list is given up."""
         noted = (now_ms, table, TABLES_MAX)
-        for dropped in await self._connection.run(_NOTE_SEAT, [keys.seats(player)], *noted):
+        seats = [keys.seats(player)]
+        for dropped in await self._connection.run(_NOTE_SEAT, seats, *noted, replicated=True):
             await self._intents.append(dropped.decode(), Release(player))
 
     async def tell(self, player: str, *news: Input) -> None:

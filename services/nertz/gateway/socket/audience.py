@@ -17,6 +17,7 @@ from nertz.store.log import Entry, Loaded
 from nertz.store.site import Store
 from nertz.wire.frames import Close
 
+LOAD_S_MAX = 5
 LINGER_S = 10
 """How long a table is still followed with nobody at it, so that a second try needs no load."""
 
@@ -94,6 +95,7 @@ class Audiences:
             # After a gateway's death a table's sockets come together, and one load does for all.
             async with (
                 allowance.reading() as charge,
+                asyncio.timeout(LOAD_S_MAX),
                 self._loading.setdefault(table, asyncio.Lock()),
             ):
                 if not self._is_followed(table) and (loaded := await self._store.logs.load(table)):

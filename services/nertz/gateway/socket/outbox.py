@@ -8,6 +8,8 @@ from nertz.gateway.socket.news import News, view_frame
 
 HELD_BYTES_MAX = 64 * 1024
 SPECTATORS_A_TURN = 4
+SPECTATORS_A_SECOND = 20_000
+"""When turns are long, it writes to more in each. At this rate they take about a fifth."""
 
 
 class Rounds:
@@ -28,11 +30,13 @@ class Rounds:
 
     def _plan(self) -> None:
         self._is_planned = True
-        asyncio.get_running_loop().call_soon(self._go_round)
+        loop = asyncio.get_running_loop()
+        loop.call_soon(self._go_round, loop.time())
 
-    def _go_round(self) -> None:
+    def _go_round(self, planned_s: float) -> None:
         outboxes, self._players, self._is_planned = self._players, [], False
-        for _ in range(min(SPECTATORS_A_TURN, len(self._spectators))):
+        earned = int((asyncio.get_running_loop().time() - planned_s) * SPECTATORS_A_SECOND)
+        for _ in range(min(max(SPECTATORS_A_TURN, earned), len(self._spectators))):
             outboxes.append(self._spectators.popleft())
         try:
             for outbox in outboxes:

@@ -29,6 +29,7 @@ class Wire(asyncio.Protocol):
         self._bytes_allowed = allowance.own_bucket(limits.FLOOD_BYTES)
         self._has_said_goodbye = False
         self._unread = fuse.Fuse()
+        self._ping: bytes | None = None
         self._silences = 0
         self._timer = self._loop.call_later(PING_S / 2, self._count_silence)
 
@@ -54,7 +55,7 @@ class Wire(asyncio.Protocol):
 
     def data_received(self, data: bytes) -> None:
         self._silences = 0
-        # Counted before it is parsed: one read can hold 40,000 tiny frames, or pings to answer.
+        # Counted before it is parsed: one read can hold 40,000 tiny frames.
         if self._bytes_allowed and not self._bytes_allowed.take(len(data)):
             self.close(Close.FLOOD)
             return
@@ -65,6 +66,9 @@ class Wire(asyncio.Protocol):
                 self._take(*found)
         except FramingError as error:
             self._end(error.code, error.reason)
+        if self._ping is not None:
+            self.write(framing.frame(framing.PONG, self._ping))
+            self._ping = None
 
     def pause_writing(self) -> None:
         self.is_clogged = True
@@ -93,7 +97,7 @@ class Wire(asyncio.Protocol):
         elif opcode == framing.BINARY:
             self.line.take(payload)
         elif opcode == framing.PING:
-            self.write(framing.frame(framing.PONG, payload))
+            self._ping = payload  # Only the last of a read needs an answer.
         elif opcode == framing.CLOSE:
             self._end(_NORMAL, "")
 

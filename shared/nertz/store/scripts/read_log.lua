@@ -4,7 +4,7 @@
 -- ARGV: the table, XRANGE or XREVRANGE, from, to, count, "decks" or "", "even if stopped" or "".
 -- Returns "stopped" or "broken"; or else the first seq that replicas may lack (0 for none), and
 -- each entry as {entry, checkpoint, decks}, with "" for what it does not have. Without decks,
--- a snapshot does for a checkpoint. A read backwards ends at the first checkpoint.
+-- a snapshot does for a checkpoint. Only a read backwards is given one, and it ends there.
 if ARGV[7] == '' and redis.call('EXISTS', KEYS[2]) == 1 then
   return 'stopped'
 end
@@ -20,9 +20,10 @@ for number, row in ipairs(redis.call(ARGV[2], KEYS[1], ARGV[3], ARGV[4], 'COUNT'
     fields[row[2][at]] = row[2][at + 1]
   end
   local decks = ARGV[6] == 'decks' and fields.decks or ''
-  local checkpoint = fields.checkpoint or (ARGV[6] == '' and fields.snapshot) or ''
+  local start = fields.checkpoint or (ARGV[6] == '' and fields.snapshot)
+  local checkpoint = ARGV[2] == 'XREVRANGE' and start or ''
   rows[number] = {fields.entry or '', checkpoint, decks}
-  if checkpoint ~= '' and ARGV[2] == 'XREVRANGE' then
+  if checkpoint ~= '' then
     break
   end
 end
