@@ -29,7 +29,8 @@ BLOCK_SLACK_MS = 100
 HITCH_MS = 400
 """A step that takes this much longer than it should was an outage, however short."""
 
-REST_S = 0.005
+POLL_S = 0.005
+REST_S = 0.012
 """After a batch of several it lets the next one grow, since most of the cost is for each batch."""
 BUSY_BATCH = 128
 """A batch of this many has grown enough."""
@@ -60,8 +61,10 @@ class Sequencer:
         while True:
             began_ms, block_ms = self._clock.steady_ms(), self._time_to_spare_ms()
             count = await self.step(block_ms)
-            if 1 < count < BUSY_BATCH or not (count or block_ms):
+            if 1 < count < BUSY_BATCH:
                 await asyncio.sleep(REST_S)
+            elif not (count or block_ms):
+                await asyncio.sleep(POLL_S)
             if (lost_ms := self._clock.steady_ms() - began_ms - block_ms) > HITCH_MS:
                 self._schedule.put_back(lost_ms)
 
