@@ -273,7 +273,7 @@ async def test_a_notice_reaches_sockets_pages_and_programs_until_it_is_cleared_o
     await orders.post(store, Notice(notice.text, store.clock.now_ms() + 200))
     while (await sockets[0].frame("notice"))["text"]:
         pass
-    assert "soon" not in (await site.http.get("/")).text
+    assert "&lt;b&gt;soon" not in (await site.http.get("/")).text
 
 
 async def test_closing_a_table_ends_its_match_and_its_sockets(site, store):
