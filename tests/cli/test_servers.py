@@ -1,5 +1,6 @@
 import asyncio
 import contextlib
+import json
 import os
 import resource
 import signal
@@ -55,9 +56,14 @@ async def test_a_signal_stops_everything_quietly_even_in_mid_hand(processes, tmp
         [ana] = await site.playing(await site.table(bots=["hard"]), "Ana")
         store = store_pid(tmp_path)
 
-        assert await asyncio.to_thread(server.stop, number) == (0, "")
+        code, logged = await asyncio.to_thread(server.stop, number)
 
         assert await ana.close_code() == 1012
+    lines = [json.loads(line) for line in logged.splitlines()]
+    assert (code, {line["level"] for line in lines}) == (0, {"info"})
+    assert "has started as gateway, sequencer, projector, bots" in lines[0]["message"]
+    assert [line["partitions"] for line in lines if line.get("role") == "sequencer"] == [[0], []]
+    assert lines[-1]["message"] == "Nertz has stopped"
     assert not is_running(store)
     assert "Only this machine can reach it" in server.rest
 

@@ -16,6 +16,7 @@ from nertz.process.errors import OperatorError
 from nertz.store import keys
 from tests.embedded.rig import is_running
 from tests.support.decks import stacked
+from tests.support.metrics import scrape, scrape_until
 from tests.support.processes import children_of
 from tests.support.waiting import PATIENCE_S, eventually
 
@@ -52,6 +53,10 @@ async def test_dead_workers_are_replaced_the_hand_goes_on_and_ctrl_c_stops_all(p
         await table.send(client.Ready())
         await table.until(lambda view: view.phase == "playing")
 
+        await scrape_until(server.url, {"nertz_sockets": 1, "nertz_partitions_held bots": 2})
+        applied = (await scrape(server.url))["nertz_intents_total applied"]
+        assert applied >= 3
+
         for worker in first:
             os.kill(worker, signal.SIGKILL)
 
@@ -60,6 +65,8 @@ async def test_dead_workers_are_replaced_the_hand_goes_on_and_ctrl_c_stops_all(p
             return table.view.seat(0).played == 1
 
         await eventually(has_played)
+        for _ in range(10):  # Whichever worker answers, and though both are new.
+            assert (await scrape(server.url))["nertz_intents_total applied"] >= applied
     await eventually(lambda: len(children_of(server.popen.pid) - first) == 2)
     second = children_of(server.popen.pid)
 

@@ -5,6 +5,7 @@ import logging
 import random
 
 from nertz.bots.table import play_table
+from nertz.process.meters import Meters
 from nertz.process.tasks import cancel_all
 from nertz.store.errors import StoreError
 from nertz.store.leases import Lease
@@ -17,17 +18,21 @@ log = logging.getLogger(__name__)
 
 
 class House:
-    def __init__(self, store: Store, lease: Lease, chance: random.Random) -> None:
+    def __init__(
+        self, store: Store, lease: Lease, chance: random.Random, meters: Meters | None = None
+    ) -> None:
         self._store = store
         self._partition = lease.partition
         self._chance = chance
+        self._meters = meters or Meters()
         self._tables: dict[str, asyncio.Task[None]] = {}
 
     async def run(self) -> None:
         try:
-            while True:
-                await self.step()
-                await asyncio.sleep(LOOK_S)
+            with self._meters.following(("tables", "bots"), lambda: len(self._tables)):
+                while True:
+                    await self.step()
+                    await asyncio.sleep(LOOK_S)
         finally:
             await cancel_all(self._tables.values())
 
@@ -44,5 +49,5 @@ class House:
         except StoreError as error:
             log.debug("The bots of table %s start over: %s", table, error)
         except Exception:
-            log.exception("The bots of table %s failed", table)
+            log.exception("The bots of table %s failed", table, extra={"table": table})
             await asyncio.sleep(REST_AFTER_FAULT_S)

@@ -28,7 +28,7 @@ Host = Annotated[str, _flag("host", "The address to listen on.", metavar="ADDRES
 Port = Annotated[int, _flag("port", "The port to listen on.", min=0, max=65535, metavar="PORT")]
 HealthPort = Annotated[
     int | None,
-    _flag("port", "Serve /healthz and /readyz on this port.", min=0, max=65535, metavar="PORT"),
+    _flag("port", "Serve /healthz, /readyz and /metrics here.", min=0, max=65535, metavar="PORT"),
 ]
 Lan = Annotated[bool, _flag("lan", "Listen on the home network, and put that address in links.")]
 PublicUrl = Annotated[

@@ -1,12 +1,14 @@
 """`serve`, and the command of each role."""
 
 import contextlib
+import logging
 import sys
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from nertz.cli import flags
 from nertz.process.errors import OperatorError
+from nertz.process.logs import start_logging
 from nertz.projector.retention import USUAL_RETENTION, Retention
 from nertz.store.ids import DEFAULT_PARTITIONS
 
@@ -17,6 +19,8 @@ if TYPE_CHECKING:
 # wait for. So `wiring` is imported where it is used.
 
 LOOPBACK = "127.0.0.1"
+
+log = logging.getLogger(__name__)
 
 
 def serve(
@@ -132,7 +136,8 @@ def _own_store(data: Path | None, binary: Path | None) -> contextlib.AbstractCon
     from nertz.embedded import default_data, local_store
 
     folder = data.expanduser() if data else default_data()
-    return local_store(folder, binary=binary, say=_say)
+    start_logging()
+    return local_store(folder, binary=binary, say=log.warning)
 
 
 def _store_to_visit(url: str | None, data: Path | None) -> contextlib.AbstractContextManager[str]:

@@ -2,8 +2,13 @@
 
 import contextlib
 import gc
+import logging
+import os
 import random
+import secrets
+import socket
 from collections.abc import AsyncIterator, Callable, Sequence
+from importlib import metadata
 
 import uvloop
 
@@ -13,6 +18,7 @@ from nertz.gateway.app import health_app, serving_gateway
 from nertz.gateway.parts import Parts
 from nertz.gateway.server import serving
 from nertz.process.logs import start_logging
+from nertz.process.meters import Meters
 from nertz.process.open_files import raise_open_file_limit
 from nertz.process.tasks import in_background, persist, stop_on_signals
 from nertz.projector.retention import USUAL_RETENTION, Retention
@@ -21,11 +27,16 @@ from nertz.sequencer.sequencer import Sequencer
 from nertz.store.errors import StoreError
 from nertz.store.leases import Role
 from nertz.store.opening import open_store
+from nertz.store.roster import Process
 from nertz.store.runner import LeaseRunner, Work
 from nertz.store.site import Store
+from nertz.store.url import without_passwords
 
 ALL_ROLES: list[Role] = ["gateway", "sequencer", "projector", "bots"]
 GC_ALLOCATIONS = 20_000
+VERSION = metadata.version("nertz")
+
+log = logging.getLogger(__name__)
 
 
 def run(
@@ -38,13 +49,16 @@ def run(
     *,
     owns_store: bool = False,
     on_ready: Callable[[], None] | None = None,
+    meters: Meters | None = None,
 ) -> None:
     """Once it is running it prints its directions, or else calls `on_ready`."""
 
     async def until_stopped() -> None:
         async with opened(url, replicas, partitions, owns_store=owns_store) as store:
             stop = stop_on_signals()
-            async with running(store, roles, door, retention):
+            async with running(store, roles, door, retention, meters=meters):
+                started = (VERSION, ", ".join(roles), without_passwords(url))
+                log.info("Nertz %s has started as %s, on %s", *started, extra={"version": VERSION})
                 if on_ready:
                     on_ready()
                 elif door and "gateway" in roles:
@@ -52,6 +66,7 @@ def run(
                 else:
                     print(f"Running: {roles[0]}", flush=True)
                 await stop.wait()
+        log.info("Nertz has stopped")
 
     start_logging()
     raise_open_file_limit()
@@ -75,20 +90,46 @@ async def opened(
 
 @contextlib.asynccontextmanager
 async def running(
-    store: Store, roles: Sequence[Role], door: Door | None, retention: Retention = USUAL_RETENTION
+    store: Store,
+    roles: Sequence[Role],
+    door: Door | None,
+    retention: Retention = USUAL_RETENTION,
+    *,
+    meters: Meters | None = None,
 ) -> AsyncIterator[None]:
+    meters, process = meters or Meters(), _this_process(store, roles)
     work: dict[Role, Work] = {
-        "sequencer": lambda lease: Sequencer(store, lease, random.SystemRandom()).run(),
+        "sequencer": lambda lease: Sequencer(store, lease, random.SystemRandom(), meters).run(),
         "projector": lambda lease: project(store, lease, retention),
-        "bots": lambda lease: House(store, lease, random.Random()).run(),
+        "bots": lambda lease: House(store, lease, random.Random(), meters).run(),
     }
-    runners = [LeaseRunner(store.leases, role, work[role]) for role in roles if role in work]
+    runners = [
+        LeaseRunner(store.leases, role, work[role], process.name, meters)
+        for role in roles
+        if role in work
+    ]
     async with contextlib.AsyncExitStack() as stack:
+        await stack.enter_async_context(store.roster.listing(process))
+        if meters.is_shared:
+            await stack.enter_async_context(in_background(meters.keep_fresh()))
         if door and "gateway" in roles:
             parts = Parts(store, door.settings)
-            await stack.enter_async_context(serving_gateway(parts, door.listener))
+            await stack.enter_async_context(serving_gateway(parts, door.listener, meters, roles))
         elif door:
-            await stack.enter_async_context(serving(health_app(store), door.listener))
+            app = health_app(store, meters, roles)
+            await stack.enter_async_context(serving(app, door.listener))
         # Last in and so first out: a handover does not wait for the port to close.
         async with in_background(*(persist(runner.run) for runner in runners)):
             yield
+
+
+def _this_process(store: Store, roles: Sequence[Role]) -> Process:
+    return Process(
+        name=secrets.token_hex(6),
+        roles=list(roles),
+        host=socket.gethostname(),
+        pid=os.getpid(),
+        version=VERSION,
+        started_ms=store.clock.now_ms(),
+        replicas=store.replicas,
+    )

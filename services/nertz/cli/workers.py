@@ -5,6 +5,7 @@ import functools
 import logging
 import socket
 import sys
+import tempfile
 import time
 from collections.abc import Callable
 from multiprocessing.connection import Connection
@@ -18,6 +19,7 @@ from nertz.gateway.settings import Settings
 from nertz.process.children import Child, stop_all
 from nertz.process.errors import OperatorError
 from nertz.process.logs import start_logging
+from nertz.process.meters import ROW_BYTES, Meters
 from nertz.process.open_files import raise_open_file_limit
 from nertz.process.tasks import first_of, stop_on_signals
 from nertz.projector.retention import Retention
@@ -64,23 +66,26 @@ def run(
         async with wiring.opened(url, replicas, partitions, owns_store=owns_store):
             stop = stop_on_signals()
         try:
-            for listener in listeners_for(door.listener, count):
-                workers.append(_Worker(orders, listener))
+            for row, listener in enumerate(listeners_for(door.listener, count)):
+                workers.append(_Worker(orders, listener, meters.fileno(), row))
             await first_of(stop.wait(), supervise())
         finally:
             stop_all([worker.child for worker in workers])
 
     start_logging()
     raise_open_file_limit()
-    uvloop.run(until_stopped())
+    with tempfile.TemporaryFile(buffering=0) as meters:
+        meters.write(bytes(count * ROW_BYTES))
+        uvloop.run(until_stopped())
 
 
 class _Worker:
     """The parent keeps the listener open, so nobody is refused while its process is replaced."""
 
-    def __init__(self, orders: _Orders, listener: socket.socket) -> None:
+    def __init__(self, orders: _Orders, listener: socket.socket, meters: int, row: int) -> None:
         self._orders = orders
         self._listener = listener
+        self._meters, self._row = meters, row
         self.child = self._start()
 
     async def until_ready(self) -> None:
@@ -108,8 +113,8 @@ class _Worker:
                 log.warning("A worker cannot be started: %s", error)
 
     def _start(self) -> Child:
-        number = self._listener.fileno()
-        return Child(functools.partial(_work, self._orders, number), files=[number])
+        files = (self._listener.fileno(), self._meters)
+        return Child(functools.partial(_work, self._orders, *files, self._row), files)
 
 
 async def _until(holds: Callable[[], bool]) -> None:
@@ -117,7 +122,7 @@ async def _until(holds: Callable[[], bool]) -> None:
         await asyncio.sleep(WATCH_S)
 
 
-def _work(orders: _Orders, listener: int, parent: Connection) -> None:
+def _work(orders: _Orders, listener: int, meters: int, row: int, parent: Connection) -> None:
     door = Door(socket.socket(fileno=listener), orders.settings)
     try:
         wiring.run(
@@ -128,6 +133,7 @@ def _work(orders: _Orders, listener: int, parent: Connection) -> None:
             orders.partitions,
             orders.retention,
             on_ready=lambda: parent.send("ready"),
+            meters=Meters.in_file(meters, row),
         )
     except OperatorError as error:
         sys.exit(str(error))

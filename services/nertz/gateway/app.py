@@ -2,7 +2,7 @@
 
 import contextlib
 import socket
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Sequence
 
 from fastapi import FastAPI
 
@@ -10,6 +10,7 @@ from nertz.gateway.api import (
     guests,
     health,
     me,
+    metrics,
     players,
     problems,
     replays,
@@ -18,39 +19,50 @@ from nertz.gateway.api import (
     tables,
 )
 from nertz.gateway.front import Front
+from nertz.gateway.limits import Network
 from nertz.gateway.pages import assets, home, lobby, replay, rules, table
 from nertz.gateway.pages import players as profiles
 from nertz.gateway.parts import Parts
 from nertz.gateway.server import serving
 from nertz.gateway.socket.handshake import Handshakes
+from nertz.process.meters import Meters
 from nertz.process.tasks import in_background, persist
 from nertz.store.site import Store
 from nertz.wire.bodies import Problem
 
 
 @contextlib.asynccontextmanager
-async def serving_gateway(parts: Parts, listener: socket.socket) -> AsyncIterator[None]:
+async def serving_gateway(
+    parts: Parts, listener: socket.socket, meters: Meters, roles: Sequence[str]
+) -> AsyncIterator[None]:
     trusted_proxies = parts.settings.trusted_proxies
-    app = health_app(parts.store)
+    app = health_app(parts.store, meters, roles, parts.settings.trusted_clients)
     app.state.parts = parts
     app.add_middleware(Front, parts)
     api = (guests, me, tables, replays, studies, players, reports)
     for resource in (*api, home, rules, table, lobby, profiles, replay, assets):
         app.include_router(resource.router)
 
+    handshakes = Handshakes(parts, trusted_proxies)
     await parts.pulse.beat()
     await parts.warden.poll()
     async with (
         in_background(persist(parts.pulse.run), persist(parts.goodbyes.run)),
         in_background(persist(parts.warden.run)),
         contextlib.aclosing(parts.audiences),
-        serving(app, listener, trusted_proxies, Handshakes(parts, trusted_proxies).serve),
+        serving(app, listener, trusted_proxies, handshakes.serve),
     ):
-        yield
+        with (
+            meters.following(("sockets",), lambda: handshakes.open_sockets),
+            meters.following(("tables", "gateway"), parts.audiences.count),
+        ):
+            yield
         parts.goodbyes.stop()
 
 
-def health_app(store: Store) -> FastAPI:
+def health_app(
+    store: Store, meters: Meters, roles: Sequence[str], trusted: Sequence[Network] = ()
+) -> FastAPI:
     """All that the other roles serve."""
     app = FastAPI(
         title="Nertz",
@@ -62,4 +74,5 @@ def health_app(store: Store) -> FastAPI:
     )
     problems.install(app)
     app.include_router(health.router(store))
+    app.include_router(metrics.router(store, meters, roles, trusted))
     return app

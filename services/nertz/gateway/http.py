@@ -10,6 +10,7 @@ from starlette.types import Scope
 from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 
 from nertz.gateway import fuse
+from nertz.store.ids import read_table_id
 
 HEAD_S_MAX = 10
 HEAD_BYTES_MAX = 64 * 1024
@@ -73,7 +74,7 @@ class Http(HttpToolsProtocol):
         path = unquote(self.url.partition(b"?")[0].decode("latin-1"))
         scope = {**self.scope, "path": path}
         serving = self._serve_socket(self.transport, scope, self.connections)
-        task = self.loop.create_task(_then_abort(serving, self.transport))
+        task = self.loop.create_task(_then_abort(serving, self.transport, path))
         self.tasks.add(task)
         task.add_done_callback(self.tasks.discard)
         self.parser = None  # type: ignore[assignment]  # A cycle.
@@ -84,10 +85,11 @@ class Http(HttpToolsProtocol):
         self._dawdling.put_out()
 
 
-async def _then_abort(serving: Awaitable[None], transport: asyncio.Transport) -> None:
+async def _then_abort(serving: Awaitable[None], transport: asyncio.Transport, path: str) -> None:
     try:
         await serving
     except Exception:
-        log.exception("A socket failed")
+        table = read_table_id(path.rpartition("/")[2])
+        log.exception("A socket at table %s failed", table, extra={"table": table})
     finally:
         transport.abort()

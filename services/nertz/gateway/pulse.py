@@ -39,7 +39,7 @@ class Pulse:
         try:
             await self._leases.heartbeat("gateway", self._name, BELIEVE_MS)
         except StoreError as error:
-            log.warning("The gateway cannot use the store: %s", error)
+            log.warning("The gateway cannot use the store: %s", error, extra={"role": "gateway"})
             if self.is_lapsed:
                 self._on_lapse()
             return False

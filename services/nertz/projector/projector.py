@@ -43,8 +43,10 @@ class Projector:
 
     async def step(self, block_ms: int = 0) -> None:
         for arrival in await self._milestones.read(block_ms):
+            table = None
             try:
                 marked = unpack(arrival.record, Marked).what
+                table = marked.table if isinstance(marked, SetAside) else marked.view.table
                 if isinstance(marked, SetAside):
                     await self._store.lobby.put(marked.table, Age(arrival.at_ms + 1, 0), None)
                 elif await self._stands(marked):
@@ -52,7 +54,7 @@ class Projector:
             except (StoreError, FormatError):
                 raise
             except Exception:
-                log.exception("A milestone was skipped")
+                log.exception("A milestone of table %s was skipped", table, extra={"table": table})
         await self._milestones.trim_due(self._store.clock.now_ms())
         await self._milestones.commit()
 

@@ -2,6 +2,7 @@
 
 import random
 
+from nertz.process.meters import Outcome
 from nertz.rules import events, timers
 from nertz.rules.judge import Cause, judge
 from nertz.rules.table import Table
@@ -37,6 +38,8 @@ class HeldTable:
         self.timers = timers.due(self.table)
         self.needs = self._needs()
         self._stored_needs: Needs | None = None
+        self.outcome: Outcome = "ignored"
+        """Of the last judgement."""
 
     @property
     def waits(self) -> list[timers.Wait]:
@@ -56,10 +59,12 @@ class HeldTable:
         of_play = timers.of_play(table)
         happened, decks = judge(table, cause, at_ms, self._chance.shuffle, new_replay_id)
         if not happened:
+            self.outcome = "ignored"
             return False
         entry = Entry(self._tag, self._tags.getrandbits(48), happened)
         self._tag = entry.tag
         news = events.besides_play(happened)
+        self.outcome = _outcome(happened[0]) if news else "applied"
         is_checkpoint = bool(news) and _is_checkpoint(table, entry)
         is_kept = is_checkpoint or (table.hidden and _passes_a_multiple(happened, SNAPSHOT_EVENTS))
         self._partition.append(table.view.table, entry, decks, table if is_kept else None)
@@ -85,6 +90,12 @@ class HeldTable:
             bots=is_running and any(seat and not seat.is_present for seat in view.seats),
             deadline_ms=min((deadline.at_ms for deadline in self.deadlines), default=None),
         )
+
+
+def _outcome(first: events.Event) -> Outcome:
+    if isinstance(first, events.Refused):
+        return "beaten" if first.code == "beaten" else "refused"
+    return "applied"
 
 
 def _is_checkpoint(table: Table, entry: Entry) -> bool:

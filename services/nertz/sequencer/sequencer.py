@@ -6,6 +6,7 @@ import random
 import sys
 from collections.abc import Iterable
 
+from nertz.process.meters import Meters, Outcome
 from nertz.rules import timers
 from nertz.rules.inputs import Disconnect, Open, gateway_of
 from nertz.rules.judge import Cause
@@ -41,9 +42,12 @@ log = logging.getLogger(__name__)
 
 
 class Sequencer:
-    def __init__(self, store: Store, lease: Lease, chance: random.Random) -> None:
+    def __init__(
+        self, store: Store, lease: Lease, chance: random.Random, meters: Meters | None = None
+    ) -> None:
         self._store = store
         self._clock = store.clock
+        self._meters = meters or Meters()
         self._partition = store.partition(lease)
         self._chance = chance
         self._tags = random.Random(chance.getrandbits(128))
@@ -58,15 +62,16 @@ class Sequencer:
 
     async def run(self) -> None:
         await self.start()
-        while True:
-            began_ms, block_ms = self._clock.steady_ms(), self._time_to_spare_ms()
-            count = await self.step(block_ms)
-            if 1 < count < BUSY_BATCH:
-                await asyncio.sleep(REST_S)
-            elif not (count or block_ms):
-                await asyncio.sleep(POLL_S)
-            if (lost_ms := self._clock.steady_ms() - began_ms - block_ms) > HITCH_MS:
-                self._schedule.put_back(lost_ms)
+        with self._meters.following(("tables", "sequencer"), lambda: len(self._tables)):
+            while True:
+                began_ms, block_ms = self._clock.steady_ms(), self._time_to_spare_ms()
+                count = await self.step(block_ms)
+                if 1 < count < BUSY_BATCH:
+                    await asyncio.sleep(REST_S)
+                elif not (count or block_ms):
+                    await asyncio.sleep(POLL_S)
+                if (lost_ms := self._clock.steady_ms() - began_ms - block_ms) > HITCH_MS:
+                    self._schedule.put_back(lost_ms)
 
     async def start(self) -> None:
         self._to_wake = await self._partition.resume()
@@ -80,8 +85,7 @@ class Sequencer:
         # A few at a time, so that after a takeover the tables that are played at come first.
         waking, self._to_wake = self._to_wake[:LOADS_AT_ONCE], self._to_wake[LOADS_AT_ONCE:]
         await self._load([*(addressed.table for addressed, _ in batch), *waking])
-        for addressed, at_ms in batch:
-            self._judge(addressed.table, addressed.input, at_ms)
+        outcomes = [self._judge(one.table, one.input, at_ms) for one, at_ms in batch]
 
         # Only once it has judged all that arrived earlier.
         if len(arrivals) < BATCH_MAX:
@@ -91,6 +95,8 @@ class Sequencer:
                 self._judge(*ended, self._clock.now_ms())
 
         await self._partition.commit()
+        if batch:
+            self._meters.count_batch(outcomes, [at_ms for _, at_ms in batch], self._clock.now_ms())
         self._let_idle_tables_go()
         return len(arrivals)
 
@@ -100,7 +106,7 @@ class Sequencer:
             spare_ms = min(spare_ms, ends_ms - self._schedule.now_ms() - BLOCK_SLACK_MS)
         return max(0, spare_ms)
 
-    def _judge(self, table_id: str, cause: Cause, at_ms: int) -> None:
+    def _judge(self, table_id: str, cause: Cause, at_ms: int) -> Outcome:
         try:
             if (
                 isinstance(cause, Open)
@@ -114,6 +120,8 @@ class Sequencer:
                 self._review(held)
         except Exception:
             self._set_aside(table_id)
+            return "failed"
+        return held.outcome if held else "ignored"
 
     async def _sweep(self) -> None:
         self._next_sweep_ms = self._clock.steady_ms() + SWEEP_MS
@@ -166,7 +174,9 @@ class Sequencer:
         """Call this while handling the error."""
         self._touched.add(table_id)
         key = self._partition.stop(table_id, repr(sys.exception()))
-        log.exception("Table %s is set aside. To try it again, delete the key %s", table_id, key)
+        message = "Table %s is set aside. To try it again, delete the key %s"
+        log.exception(message, table_id, key, extra={"table": table_id})
+        self._meters.add(("set aside",))
         self._let_go(table_id)
 
     def _let_go(self, table_id: str) -> None:

@@ -1,1 +1,1 @@
-"""What every running process needs: settings, logs and shutdown."""
+"""What every running process needs: logs, meters and shutdown."""

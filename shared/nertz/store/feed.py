@@ -57,7 +57,8 @@ class Feed:
                 self.doubt()
         except Exception:
             # Other tables share the line that is calling, and must go on.
-            log.exception("The feed of table %s failed", self.table.view.table)
+            table = self.table.view.table
+            log.exception("The feed of table %s failed", table, extra={"table": table})
             self.lose()
 
     def doubt(self) -> None:

@@ -6,6 +6,7 @@ from nertz.rules.presets import PRESETS
 from nertz.store.ids import partition_of
 
 PARTITIONS = "nertz:partitions"
+PROCESSES = "nertz:members:processes"
 REPLAY_DAYS = "nertz:replay-days"
 RESULTS = "nertz:{site}:results"
 RESULT_IDS = "nertz:{site}:result-ids"

@@ -4,6 +4,7 @@ import secrets
 from typing import Literal, NamedTuple, get_args
 
 from nertz.process.clock import Clock
+from nertz.process.meters import LEASED_ROLES
 from nertz.store import keys
 from nertz.store.connection import Connection, Script
 
@@ -21,7 +22,7 @@ class Lease(NamedTuple):
     role: Role
     partition: int
     token: str
-    """Random, since a counter would repeat itself after a failover."""
+    """Its holder's name and a random part, since a counter would repeat itself after a failover."""
 
 
 class Leases:
@@ -66,8 +67,15 @@ class Leases:
     async def is_free(self, role: Role, partition: int) -> bool:
         return not await self._connection.call("EXISTS", keys.lease(partition, role))
 
-    async def acquire(self, role: Role, partition: int) -> Lease | None:
-        lease = Lease(role, partition, secrets.token_hex(12))
+    async def holders(self, partition: int) -> dict[Role, str | None]:
+        tokens = await self._connection.call(
+            "MGET", *(keys.lease(partition, role) for role in LEASED_ROLES)
+        )
+        names = [token and token.decode().partition(".")[0] for token in tokens]
+        return dict(zip(LEASED_ROLES, names, strict=True))
+
+    async def acquire(self, role: Role, partition: int, holder: str = "") -> Lease | None:
+        lease = Lease(role, partition, f"{holder}.{secrets.token_hex(6)}")
         key = keys.lease(partition, role)
         was_free = await self._connection.call("SET", key, lease.token, "NX", "PX", LEASE_MS)
         return lease if was_free else None
@@ -81,6 +89,7 @@ class Leases:
     async def forget_all(self) -> None:
         """For the only process on a store, which need not wait for the last one's to lapse."""
         partitions = await self.partition_count()
+        await self._connection.call("DEL", keys.PROCESSES)
         for role in get_args(Role):
             await self._connection.call("DEL", keys.members(role))
             for partition in range(partitions):

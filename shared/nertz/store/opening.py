@@ -25,7 +25,12 @@ Info = dict[str, str]
 
 @contextlib.asynccontextmanager
 async def open_store(
-    url: str, clock: Clock | None = None, *, replicas: int = 0, partitions: int = DEFAULT_PARTITIONS
+    url: str,
+    clock: Clock | None = None,
+    *,
+    replicas: int = 0,
+    partitions: int = DEFAULT_PARTITIONS,
+    may_evict: bool = False,
 ) -> AsyncIterator[Store]:
     """Raises OperatorError if the store will not do. One that is full or loading will."""
     shown = without_passwords(url)
@@ -42,7 +47,7 @@ async def open_store(
             stack.push_async_callback(topology.close)
             await topology.refresh()
             for info in await _ask_primaries(nodes, topology):
-                if fault := _fault(info, read):
+                if fault := _fault(info, read, may_evict):
                     raise OperatorError(f"The store at {shown} {fault}.")
             store = Store(Connection(nodes, topology, replicas), clock or Clock(), partitions)
             await _check_permissions(store)
@@ -86,13 +91,13 @@ async def _check_permissions(store: Store) -> None:
             raise
 
 
-def _fault(info: Info, url: StoreUrl) -> str | None:
+def _fault(info: Info, url: StoreUrl, may_evict: bool) -> str | None:
     version = info.get("redis_version", "0")
     if int(version.split(".")[0]) < OLDEST_VERSION:
         return (
             f"is Redis {version}, which is too old: use Redis {OLDEST_VERSION} or later, or Valkey"
         )
-    if (policy := info.get("maxmemory_policy", "noeviction")) != "noeviction":
+    if (policy := info.get("maxmemory_policy", "noeviction")) != "noeviction" and not may_evict:
         return f"may evict games ({policy}): set its maxmemory-policy to noeviction"
     if "sentinel_masters" in info:
         return "is a Sentinel: give --redis-url as redis+sentinel://HOST:PORT/NAME"

@@ -21,8 +21,10 @@ from nertz.store.partition import Partition
 from nertz.store.players import Players
 from nertz.store.reports import Reports
 from nertz.store.results import Results
+from nertz.store.roster import Roster
 from nertz.store.seats import Seats
 from nertz.store.spare.room import Room
+from nertz.store.survey import Survey
 from nertz.store.tallies import Tallies
 
 
@@ -30,9 +32,12 @@ class Store:
     def __init__(self, connection: Connection, clock: Clock, partitions: int) -> None:
         self._connection = connection
         self.clock = clock
+        self.replicas = connection.replicas
         # A lease must not lapse because its renewal waited behind visitors' reads.
         self.leases = Leases(connection.with_own_queue(), clock, partitions)
         self.intents = Intents(connection.with_own_queue())
+        self.roster = Roster(connection.with_own_queue())
+        self.survey = Survey(connection)
         self.logs = Logs(connection)
         self.announcements = Announcements(connection)
         self.players = Players(connection, clock)

@@ -113,6 +113,9 @@ class Audiences:
         finally:
             audience.remove(member)
 
+    def count(self) -> int:
+        return len(self._by_table)
+
     async def aclose(self) -> None:
         await cancel_all(audience.task for audience in self._by_table.values())
 

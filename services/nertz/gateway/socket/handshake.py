@@ -30,6 +30,7 @@ _KEY_SUFFIX = "258EAFA5-E914-47DA-95CA-C5AB0DC85B11"
 class Handshakes:
     def __init__(self, parts: Parts, trusted_proxies: Sequence[Network]) -> None:
         self._parts = parts
+        self.open_sockets = 0
         proxies = list(map(str, trusted_proxies))
         self._believe_proxies: Any = ProxyHeadersMiddleware(_nothing, proxies)
 
@@ -47,12 +48,14 @@ class Handshakes:
             return
         scope.clear()  # Or its headers would stay for as long as the socket does.
         connections.add(wire)
+        self.open_sockets += 1
         try:
             if code := await session.run():
                 wire.close(code)
                 await wire.lost
         finally:
             connections.discard(wire)
+            self.open_sockets -= 1
 
     def _accept(self, transport: Transport, scope: Scope) -> tuple[Wire, Session]:
         # With no method, so that its origin is checked as that of a GET is not.

@@ -1,0 +1,144 @@
+"""`/metrics`: what this process has counted, and what the store says of the whole site."""
+
+import asyncio
+import contextlib
+import itertools
+from collections.abc import Iterable, Iterator, Sequence
+from ipaddress import IPv6Address, ip_address
+from typing import NamedTuple, get_args
+
+from fastapi import APIRouter, Request
+from fastapi.responses import PlainTextResponse
+from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4, Metric, ProcessCollector, generate_latest
+from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, HistogramMetricFamily
+from starlette.requests import HTTPConnection
+
+from nertz.gateway.api.health import trouble_with
+from nertz.gateway.api.problems import ProblemError
+from nertz.gateway.api.recent import Recent
+from nertz.gateway.limits import Network
+from nertz.process.meters import (
+    DELAY_BOUNDS_MS,
+    LEASED_ROLES,
+    TABLE_ROLES,
+    LeaseChange,
+    Meters,
+    Outcome,
+    Series,
+)
+from nertz.store.errors import StoreError
+from nertz.store.site import Store
+
+SURVEY_S_MAX = 3
+BELIEVE_MS = 1000
+
+_PROXY_HEADERS = ("forwarded", "via", "x-forwarded-for", "x-forwarded-host", "x-real-ip")
+
+
+class _Scrape(NamedTuple):
+    metrics: list[Metric]
+
+    def collect(self) -> Iterable[Metric]:
+        return self.metrics
+
+
+def router(
+    store: Store, meters: Meters, roles: Sequence[str], trusted: Sequence[Network]
+) -> APIRouter:
+    routes = APIRouter()
+    of_the_site = Recent(lambda: _of_the_site(store), store.clock, BELIEVE_MS)
+    process = ProcessCollector(registry=None)
+
+    @routes.get("/metrics", response_class=PlainTextResponse)
+    async def metrics(request: Request) -> PlainTextResponse:
+        # The other roles' ports are for nothing else, and are not public.
+        if "gateway" in roles and not is_insider(request, trusted):
+            message = "Metrics are for this machine and its private network, with no proxy between."
+            raise ProblemError(403, "private", message)
+        found = [*await of_the_site.get(), *_of_the_roles(meters.totals(), roles)]
+        if not meters.is_shared:  # Or each scrape would give another worker's.
+            found += process.collect()
+        text = generate_latest(_Scrape(found))
+        return PlainTextResponse(text, media_type=CONTENT_TYPE_PLAIN_0_0_4)
+
+    return routes
+
+
+def is_insider(request: HTTPConnection, trusted: Sequence[Network]) -> bool:
+    """A proxy or a tunnel has a private address itself, so nothing that one passes on counts."""
+    if request.client is None or any(name in request.headers for name in _PROXY_HEADERS):
+        return False
+    address = ip_address(request.client.host)
+    if isinstance(address, IPv6Address) and address.ipv4_mapped:
+        address = address.ipv4_mapped
+    return not address.is_global or any(address in network for network in trusted)
+
+
+def _of_the_roles(totals: dict[Series, int], roles: Sequence[str]) -> Iterator[Metric]:
+    tables = GaugeMetricFamily("nertz_tables", "Tables in memory.", labels=["role"])
+    held = GaugeMetricFamily("nertz_partitions_held", "Leases held.", labels=["role"])
+    changes = CounterMetricFamily(
+        "nertz_lease_changes", "Leases acquired, released and lost.", labels=["role", "change"]
+    )
+    for role in roles:
+        if role in TABLE_ROLES:
+            tables.add_metric([role], totals["tables", role])
+        if role in LEASED_ROLES:
+            held.add_metric([role], totals["held", role])
+            for change in get_args(LeaseChange):
+                changes.add_metric([role, change], totals["leases", role, change])
+    yield from (family for family in (tables, held, changes) if family.samples)
+    if "gateway" in roles:
+        yield GaugeMetricFamily("nertz_sockets", "Open sockets.", totals["sockets",])
+    if "sequencer" in roles:
+        yield from _of_a_sequencer(totals)
+
+
+def _of_a_sequencer(totals: dict[Series, int]) -> Iterator[Metric]:
+    intents = CounterMetricFamily("nertz_intents", "Intents judged.", labels=["outcome"])
+    for outcome in get_args(Outcome):
+        intents.add_metric([outcome], totals["intents", outcome])
+    yield intents
+
+    bounds = [*(str(bound_ms / 1000) for bound_ms in DELAY_BOUNDS_MS), "+Inf"]
+    counts = [*(totals["delay", ms] for ms in DELAY_BOUNDS_MS), totals["delay", "longer"]]
+    yield HistogramMetricFamily(
+        "nertz_move_delay_seconds",
+        "From an intent's arrival in the store to the announcement of its outcome.",
+        buckets=list(zip(bounds, itertools.accumulate(counts), strict=True)),
+        sum_value=totals["delay", "sum"] / 1000,
+    )
+    yield CounterMetricFamily(
+        "nertz_tables_set_aside", "Tables stopped by a fault.", totals["set aside",]
+    )
+
+
+async def _of_the_site(store: Store) -> list[Metric]:
+    trouble, found = await asyncio.gather(trouble_with(store), _survey(store))
+    up = GaugeMetricFamily("nertz_store_up", "1 if the store takes writes.", int(not trouble))
+    return [up, *found]
+
+
+async def _survey(store: Store) -> list[Metric]:
+    """What cannot be read is left out, since any number would be a lie."""
+    survey = store.survey
+    found: list[Metric] = []
+
+    def gauge(name: str, text: str, value: float) -> None:
+        found.append(GaugeMetricFamily(f"nertz_{name}", text, value))
+
+    with contextlib.suppress(StoreError, TimeoutError):
+        async with asyncio.timeout(SURVEY_S_MAX):
+            # Not a sum, which would hide one full shard of a Cluster.
+            servers = await asyncio.gather(*map(survey.server, survey.primaries()))
+            fullest = max(servers, key=lambda server: (server.fullness, server.memory_bytes))
+            gauge("store_memory_bytes", "Used by the fullest primary.", fullest.memory_bytes)
+            gauge("store_memory_limit_bytes", "Its maxmemory, or 0.", fullest.memory_limit_bytes)
+
+            partitions = await store.leases.partition_count()
+            gauge("partitions", "The site's partitions.", partitions)
+            backlog = sum(waiting.entries for waiting in await survey.backlogs(partitions))
+            gauge("backlog_intents", "The site's intents that wait for a sequencer.", backlog)
+            lag_s = await survey.projector_lag_ms(partitions) / 1000
+            gauge("projector_lag_seconds", "The longest wait for a projector just now.", lag_s)
+    return found

@@ -1,0 +1,91 @@
+"""How a site is doing, by the store alone: so it is right even when no role is running."""
+
+import asyncio
+from typing import NamedTuple
+
+from msgspec import Struct
+from redis.exceptions import ResponseError
+
+from nertz.store import keys
+from nertz.store.connection import Connection, Script
+from nertz.store.errors import StoreError
+from nertz.store.url import Address
+
+AT_ONCE = 8
+
+_WAITING = Script("waiting")
+
+
+class Waiting(NamedTuple):
+    entries: int
+    oldest_ms: int
+
+
+class Server(Struct):
+    """A primary."""
+
+    address: str
+    version: str
+    memory_bytes: int
+    memory_limit_bytes: int
+    """0 for none."""
+    eviction: str
+    append_only: bool
+    replicas: int
+    sync: str | None = None
+    """Its `appendfsync`, if that has been asked for and told."""
+
+    @property
+    def fullness(self) -> float:
+        return self.memory_bytes / self.memory_limit_bytes if self.memory_limit_bytes else 0
+
+
+class Survey:
+    def __init__(self, connection: Connection) -> None:
+        self._connection = connection.with_own_queue(AT_ONCE)
+
+    async def backlogs(self, partitions: int) -> list[Waiting]:
+        """The intents that have yet to be judged, by partition."""
+        places = [(keys.intents(n), keys.head(n, "sequencer")) for n in range(partitions)]
+        return await self._waiting(places)
+
+    async def projector_lag_ms(self, partitions: int) -> int:
+        """The age of the oldest milestone or result that the read models do not yet show."""
+        places = [(keys.milestones(n), keys.head(n, "projector")) for n in range(partitions)]
+        places.append((keys.RESULTS, keys.LIVE.key("head")))
+        return max(waiting.oldest_ms for waiting in await self._waiting(places))
+
+    def primaries(self) -> list[Address]:
+        return self._connection.primaries()
+
+    async def server(self, address: Address) -> Server:
+        info = await self._connection.info(address)
+        kind = "valkey" if "valkey_version" in info else "redis"
+        return Server(
+            address=name_of(address),
+            version=f"{kind.title()} {info[f'{kind}_version']}",
+            memory_bytes=int(info["used_memory"]),
+            memory_limit_bytes=int(info.get("maxmemory", 0)),
+            eviction=info.get("maxmemory_policy", "noeviction"),
+            append_only=info.get("aof_enabled") == "1",
+            replicas=int(info.get("connected_slaves", 0)),
+        )
+
+    async def sync_of(self, address: Address) -> str | None:
+        """None if it will not say: an ACL can forbid CONFIG, and a hosted store may have none."""
+        try:
+            found = await self._connection.ask(address, "CONFIG", "GET", "appendfsync")
+        except StoreError as error:
+            if isinstance(error.__cause__, ResponseError):
+                return None
+            raise
+        return found[1].decode() if found else None
+
+    async def _waiting(self, places: list[tuple[str, str]]) -> list[Waiting]:
+        asks = (self._connection.run(_WAITING, place) for place in places)
+        return [Waiting(*answer) for answer in await asyncio.gather(*asks)]
+
+
+def name_of(address: Address) -> str:
+    host, port = address
+    return f"{host}:{port}" if port else host
