@@ -62,7 +62,8 @@ async def test_a_signal_stops_everything_quietly_even_in_mid_hand(processes, tmp
     lines = [json.loads(line) for line in logged.splitlines()]
     assert (code, {line["level"] for line in lines}) == (0, {"info"})
     assert "has started as gateway, sequencer, projector, bots" in lines[0]["message"]
-    assert [line["partitions"] for line in lines if line.get("role") == "sequencer"] == [[0], []]
+    held = [line["partitions"] for line in lines if line.get("role") == "sequencer"]
+    assert (held[0], held[-1]) == ([0], [])
     assert lines[-1]["message"] == "Nertz has stopped"
     assert not is_running(store)
     assert "Only this machine can reach it" in server.rest

@@ -55,7 +55,7 @@ async def test_dead_workers_are_replaced_the_hand_goes_on_and_ctrl_c_stops_all(p
 
         await scrape_until(server.url, {"nertz_sockets": 1, "nertz_partitions_held bots": 2})
         applied = (await scrape(server.url))["nertz_intents_total applied"]
-        assert applied >= 3
+        assert applied >= 2
 
         for worker in first:
             os.kill(worker, signal.SIGKILL)

@@ -38,7 +38,7 @@ async def test_from_its_start_a_role_has_just_the_metrics_that_the_manual_gives_
     promised = {name for name, roles in rows if roles == "all" or role in roles}
 
     async with alone(store, role) as url:
-        found = await scrape_until(url, {"nertz_store_up": 1, "nertz_partitions": 4})
+        found = await scrape_until(url, {"nertz_partitions": 4, "nertz_projector_lag_seconds": 0})
 
     names = {re.sub(r"_(bucket|count|sum)$", "", sample.split()[0]) for sample in found}
     assert {name for name in names if name.startswith("nertz_")} == promised
@@ -47,14 +47,14 @@ async def test_from_its_start_a_role_has_just_the_metrics_that_the_manual_gives_
 async def test_play_shows_in_the_metrics_of_the_process_that_did_it(site):
     ana, bo = await site.playing(await site.table(bots=["easy"]), "Ana", "Bo")
     await ana.move("KD", "waste", "centre")
+    await ana.do("flip")  # A batch is counted before the next is read.
 
     tables = {f"nertz_tables {role}": 1 for role in ("gateway", "sequencer", "bots")}
-    found = await scrape_until(
-        site.url, {"nertz_sockets": 1, "nertz_intents_total refused": 1, **tables}
-    )
+    found = await scrape_until(site.url, {"nertz_sockets": 1, **tables})
 
     judged = sum(count for name, count in found.items() if name.startswith("nertz_intents_total"))
     assert found["nertz_move_delay_seconds_count"] == judged >= 5
+    assert found["nertz_intents_total refused"] >= 1
     assert "nertz_intents_total refused" not in await scrape(site.urls[1])
     await bo.close()
     await scrape_until(site.urls[1], {"nertz_sockets": 0})

@@ -35,19 +35,24 @@ async def test_status_shows_a_site_beside_which_it_runs_and_fails_once_that_stop
 
     def serving():
         done = nertz("status", "--data", tmp_path)
-        return done.returncode == 0 and done.stdout
+        return done.returncode == 0 and "Warning" not in done.stdout and done.stdout
 
     text = await eventually(lambda: asyncio.to_thread(serving))
     rows = [line.split() for line in text.splitlines()]
     assert rows[1][:4] == ["serve", host, pid, VERSION]
     assert ["0", *[f"{host}/{pid}"] * 3, "0"] in rows
-    assert ("Warning" in text, "always" in text) == (False, True)
+    assert "always" in text
 
     server.stop()
-    done = nertz("status", "--json", "--data", tmp_path)
 
-    found = json.loads(done.stdout)
-    assert (done.returncode, found["can_serve"], found["processes"]) == (1, False, [])
+    def deserted():
+        done = nertz("status", "--json", "--data", tmp_path)
+        found = json.loads(done.stdout)
+        assert (done.returncode, found["can_serve"]) in ((0, True), (1, False))
+        return not found["processes"] and found
+
+    found = await eventually(lambda: asyncio.to_thread(deserted))
+    assert not found["can_serve"]
     assert "No gateway process is running" in found["faults"][0]
 
 

@@ -31,7 +31,10 @@ def on_a_terminal(log):
         print("end", file=terminal, flush=True)
         return list(iter(lambda: shown.readline().removesuffix("\n"), "end"))
 
-    with open(device, "w", encoding="utf-8") as terminal, open(screen, encoding="utf-8") as shown:
+    with (
+        os.fdopen(device, "w", encoding="utf-8") as terminal,
+        os.fdopen(screen, encoding="utf-8") as shown,
+    ):
         log.addHandler(handler_for(terminal))
         yield lines
 
