@@ -33,7 +33,9 @@ def install(app: FastAPI) -> None:
     @app.exception_handler(HTTPException)
     @app.exception_handler(LimitError)
     @app.exception_handler(BarredError)
-    async def refused(request: Request, error: HTTPException | LimitError | BarredError) -> Response:
+    async def refused(
+        request: Request, error: HTTPException | LimitError | BarredError
+    ) -> Response:
         return answer_problem(error)
 
     @app.exception_handler(StoppedError)

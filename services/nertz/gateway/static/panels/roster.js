@@ -6,17 +6,17 @@ import { icon, make, redraw } from "../draw/dom.js";
 import { absenceOf, kindOf } from "../draw/tags.js";
 import { inHand, taken } from "../game/view.js";
 import { fill, words } from "../words.js";
+import { isRemoved } from "./join.js";
 import { isRaceAgain, originalOf } from "./originals.js";
 import { isReported, mayReport, reportButton } from "./report.js";
 import { signed, workingOf } from "./sums.js";
 
 /**
  * @param {HTMLElement} list @param {View} view @param {number | null} mySeat
- * @param {boolean} maySit Whether this visitor may have a seat at all.
- * @param {string | null} me
+ * @param {string | null} me This visitor's player.
  */
-export function drawRoster(list, view, mySeat, maySit, me) {
-  const isChoosing = maySit && isRaceAgain(view) && view.phase === "waiting";
+export function drawRoster(list, view, mySeat, me) {
+  const isChoosing = !isRemoved(view, me) && isRaceAgain(view) && view.phase === "waiting";
   const seats = taken(view);
   if (view.result) seats.sort(([, a], [, b]) => b.total - a.total || a.pile.count - b.pile.count);
   const rows = seats.map(([number, seat]) => ({

@@ -10,7 +10,7 @@ import { hasOnlyBots, inHand } from "../game/view.js";
 import { pick, words } from "../words.js";
 import { headline, kindOfTable, mayBeRated, playersNeeded, whatIsAwaited } from "./headline.js";
 import { drawHouseRules } from "./house-rules.js";
-import { drawJoin, isDeserted, isRemoved } from "./join.js";
+import { drawJoin, isDeserted } from "./join.js";
 import { isRaceAgain } from "./originals.js";
 import { drawRoster } from "./roster.js";
 
@@ -74,7 +74,7 @@ function drawParts(state, view, hasLearnt) {
 
   drawJoin(state, seat === null ? table : null);
   show("people", isOpen);
-  if (isOpen) drawRoster(byId("roster"), table, seat, !isRemoved(table, state.player), state.player);
+  if (isOpen) drawRoster(byId("roster"), table, seat, state.player);
   const replay = table?.result ? table.replay : null;
   show("replays", replay !== null);
   set(byId("replay-link"), "href", `/r/${replay}`);
