@@ -80,9 +80,9 @@ def test_colour_and_suits_are_used_only_where_the_terminal_has_them_and_names_ar
     plain = nertz("replay", "show", file, env={"PYTHONIOENCODING": "ascii", "FORCE_COLOR": ""})
 
     assert "\x1b[31m10♦\x1b[0m" in rich
-    assert "Seat 1: [red] [2J\\u202e李" in rich
+    assert "Seat 1: [red] [2J李" in rich
     assert "pile      10D [1 face down]\n" in plain.stdout
-    assert "Seat 1: [red] [2J\\u202e\\u674e\n" in plain.stdout
+    assert "Seat 1: [red] [2J\\u674e\n" in plain.stdout
     assert "\x1b" not in plain.stdout
 
 

@@ -14,7 +14,7 @@ from nertz.rules.presets import PRESETS
 from nertz.store.careers import BOARD_PLAYERS, PAGE_MATCHES
 from nertz.store.ids import new_replay_id, new_table_id
 from nertz.store.results import Sprint, Summary
-from nertz.wire.bodies import NAME_LENGTH_MAX
+from nertz.wire.names import NAME_LENGTH_MAX
 from tests.support.site import bearer
 from tests.support.waiting import eventually
 

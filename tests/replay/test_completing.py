@@ -157,6 +157,17 @@ def test_an_event_that_is_unknown_or_cannot_be_true_is_left_out(kind, fields):
     assert events_of(completed(edited(kind, **fields))) == rest
 
 
+def test_like_names_are_told_apart_whatever_the_file_says():
+    file = edited("seated", name="Bo", namesake=7)
+    file["hands"][0]["seats"] = {"0": {"name": "Ana", "namesake": 5}, "1": {"name": "\u202eANA"}}
+
+    file = completed(file)
+
+    seats = file["hands"][0]["seats"].values()
+    assert [(seat["name"], seat.get("namesake")) for seat in seats] == [("Ana", None), ("ANA", 2)]
+    assert "namesake" not in events_of(file, "seated")[0]
+
+
 def test_names_ids_and_messages_are_made_safe():
     file = edited("refused", message="x" * 9999, by="<script>")
     events_of(file, "seated")[0]["name"] = "\ud800\x1b[2J"

@@ -2,9 +2,12 @@
 
 import socket
 import sys
+from pathlib import Path
 from typing import NamedTuple
 
-from nertz.cli.flags import read_networks, read_public_url
+from nertz.cli.flags import read_contact, read_networks, read_public_url
+from nertz.gateway.blocked_words import BlockedWords, read_blocked_words
+from nertz.gateway.invitation import Invitation, digest_of
 from nertz.gateway.links import Links, is_local_host, lan_address
 from nertz.gateway.server import listen
 from nertz.gateway.settings import Settings
@@ -27,6 +30,8 @@ class Door(NamedTuple):
             lines.append(f"Links to tables start with {links.public_url}")
         if len(lines) == 1 and is_local_host(host) and not is_everywhere:
             lines.append("Only this machine can reach it. To play with others, add --lan.")
+        if self.settings.invitation:
+            lines.append("It is invite-only. Send the code, or a link that ends with /#invite=CODE")
         return "\n".join(lines)
 
 
@@ -37,11 +42,17 @@ def open_door(
     public_url: str | None = None,
     trusted_clients: str = "",
     trusted_proxies: str = "",
+    invite_code: str = "",
+    blocked_words: Path | None = None,
+    contact: str = "",
 ) -> Door:
     settings = Settings(
         links=Links(read_public_url(public_url)),
         trusted_clients=read_networks("--trusted-clients", trusted_clients),
         trusted_proxies=read_networks("--trusted-proxies", trusted_proxies),
+        invitation=_invitation(invite_code),
+        blocked_words=read_blocked_words(blocked_words) if blocked_words else BlockedWords(),
+        contact=read_contact(contact),
     )
     host = host.strip().strip("[]").lower()
     if not lan:
@@ -53,6 +64,12 @@ def open_door(
     listener = listen("0.0.0.0", port)
     lan_url = f"http://{address}:{listener.getsockname()[1]}"
     return Door(listener, settings._replace(links=settings.links._replace(lan_url=lan_url)))
+
+
+def _invitation(code: str) -> Invitation | None:
+    if code and digest_of(code) == digest_of(""):
+        raise OperatorError("--invite-code needs more than spaces and dashes.")
+    return Invitation(digest_of(code)) if code else None
 
 
 def listeners_for(first: socket.socket, workers: int) -> list[socket.socket]:

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from nertz.gateway.limits import Network
 
 WORKERS_MAX = 64
+CONTACT_LENGTH_MAX = 200
 
 
 def _flag(name: str, text: str, **options: Any) -> Any:
@@ -57,6 +58,15 @@ TrustedClients = Annotated[
 TrustedProxies = Annotated[
     str,
     _flag("trusted-proxies", "Proxies whose X-Forwarded-For is believed.", metavar="CIDR[,CIDR]"),
+]
+InviteCode = Annotated[
+    str, _flag("invite-code", "The code that a newcomer needs, to play or to look.", metavar="CODE")
+]
+BlockedWords = Annotated[
+    Path | None, _flag("blocked-words", "A list of words that no name may hold.", metavar="FILE")
+]
+Contact = Annotated[
+    str, _flag("contact", "How to reach you, for the foot of the pages.", metavar="TEXT")
 ]
 Replicas = Annotated[
     int, _flag("replicas", "Show nothing until this many replicas hold it.", min=0, metavar="N")
@@ -138,6 +148,15 @@ def read_public_url(typed: str | None) -> str | None:
             f"--public-url must be like https://nertz.example.org, with no path, not {typed!r}."
         )
     return url or None
+
+
+def read_contact(typed: str) -> str:
+    contact = " ".join(typed.split())
+    if len(contact) > CONTACT_LENGTH_MAX:
+        raise OperatorError(f"--contact has at most {CONTACT_LENGTH_MAX} characters.")
+    if re.search(r"[\x00-\x1f\ud800-\udfff]", contact):
+        raise OperatorError(f"--contact must be plain text in UTF-8, not {typed!r}.")
+    return contact
 
 
 def read_networks(flag: str, typed: str) -> "list[Network]":

@@ -7,6 +7,8 @@ from typing import TYPE_CHECKING, Annotated
 import msgspec
 import typer
 
+from nertz.cli import flags
+
 if TYPE_CHECKING:
     from nertz.ops.load.plan import Plan
     from nertz.ops.load.report import Report
@@ -27,6 +29,7 @@ def loadtest(
         ),
     ] = None,
     seed: Annotated[int, typer.Option(metavar="S", help="The same seed, the same schedule.")] = 0,
+    invite_code: flags.InviteCode = "",
     as_json: Annotated[bool, typer.Option("--json", help="Print the result as JSON.")] = False,
 ) -> None:
     """Play many tables on a site of yours, and measure how long each move takes."""
@@ -35,7 +38,7 @@ def loadtest(
     from nertz.ops.load.run import run_load
 
     processes = min(processes or processes_for(tables), tables)
-    plan = Plan(read_site_url(url), tables, seconds, warm_up, seed, processes)
+    plan = Plan(read_site_url(url), tables, seconds, warm_up, seed, processes, invite_code)
     report = run_load(
         plan,
         on_seated=lambda seated: _show_seating(plan, seated),

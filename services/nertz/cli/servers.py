@@ -33,6 +33,9 @@ def serve(
     store_binary: flags.StoreBinary = None,
     trusted_clients: flags.TrustedClients = "",
     trusted_proxies: flags.TrustedProxies = "",
+    invite_code: flags.InviteCode = "",
+    blocked_words: flags.BlockedWords = None,
+    contact: flags.Contact = "",
     replicas: flags.Replicas = 0,
     partitions: flags.Partitions = 1,
     replay_days: flags.ReplayDays = flags.REPLAY_DAYS,
@@ -47,7 +50,17 @@ def serve(
             "Its own store has no replica: leave out --replicas, or pass --redis-url."
         )
     retention = flags.read_retention(replay_days, memory_budget)
-    front = door.open_door(host, port, lan, public_url, trusted_clients, trusted_proxies)
+    front = door.open_door(
+        host,
+        port,
+        lan,
+        public_url,
+        trusted_clients,
+        trusted_proxies,
+        invite_code,
+        blocked_words,
+        contact,
+    )
     with contextlib.nullcontext(redis_url) if redis_url else _own_store(data, store_binary) as url:
         owns = not redis_url
         if worker_count > 1:
@@ -65,13 +78,26 @@ def gateway(
     redis_url: flags.RedisUrl = None,
     trusted_clients: flags.TrustedClients = "",
     trusted_proxies: flags.TrustedProxies = "",
+    invite_code: flags.InviteCode = "",
+    blocked_words: flags.BlockedWords = None,
+    contact: flags.Contact = "",
     replicas: flags.Replicas = 0,
 ) -> None:
     """Serve the pages, the HTTP routes and the sockets."""
     from nertz.cli import door, wiring
 
     url = _required(redis_url)
-    front = door.open_door(host, port, lan, public_url, trusted_clients, trusted_proxies)
+    front = door.open_door(
+        host,
+        port,
+        lan,
+        public_url,
+        trusted_clients,
+        trusted_proxies,
+        invite_code,
+        blocked_words,
+        contact,
+    )
     wiring.run(url, ["gateway"], front, replicas)
 
 

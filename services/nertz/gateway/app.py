@@ -4,11 +4,12 @@ import contextlib
 import socket
 from collections.abc import AsyncIterator, Sequence
 
-from fastapi import FastAPI
+from fastapi import Depends, FastAPI
 
 from nertz.gateway.api import (
     guests,
     health,
+    invited,
     me,
     metrics,
     players,
@@ -39,9 +40,10 @@ async def serving_gateway(
     app = health_app(parts.store, meters, roles, parts.settings.trusted_clients)
     app.state.parts = parts
     app.add_middleware(Front, parts)
-    api = (guests, me, tables, replays, studies, players, reports)
+    api = (guests, invited, me, tables, replays, studies, players, reports)
+    guards = [Depends(invited.keep_strangers_out)] if parts.settings.invitation else []
     for resource in (*api, home, rules, table, lobby, profiles, replay, assets):
-        app.include_router(resource.router)
+        app.include_router(resource.router, dependencies=guards)
 
     handshakes = Handshakes(parts, trusted_proxies)
     await parts.pulse.beat()

@@ -43,6 +43,7 @@ CHANGES_OF_A_PLAYER = Rate("changes to your name and devices", burst=20, per_s=1
 REPORTS = Rate("reports from your address", burst=30, per_s=1 / 300)
 REPORTS_OF_A_PLAYER = Rate("reports of yours", burst=10, per_s=1 / 600)
 MISSES = Rate("links to tables that do not exist", burst=60, per_s=1 / 2)
+INVITE_GUESSES = Rate("wrong invite codes from your address", burst=30, per_s=1 / 10)
 HELLOS_OF_A_PLAYER = Rate("new sockets of yours", burst=120, per_s=2)
 FRAMES = Rate("frames", burst=120, per_s=60)
 FLOOD_FRAMES = Rate("frames", burst=1000, per_s=120)

@@ -4,6 +4,7 @@ import asyncio
 import contextlib
 from collections.abc import AsyncIterator, Mapping, Sequence
 from typing import Any
+from urllib.parse import unquote
 
 import httpx
 
@@ -22,9 +23,10 @@ class Site:
     def __init__(self, url: str) -> None:
         self.url = url.strip().rstrip("/")
 
-    async def guest(self, name: str, *, bot: bool = True) -> Guest:
+    async def guest(self, name: str, *, bot: bool = True, invite_code: str | None = None) -> Guest:
         """A new player. Keep its `token` to be the same player next time."""
-        return Guest.model_validate(await self._post("/api/guests", {"name": name, "bot": bot}))
+        body = {"name": name, "bot": bot, "invite_code": invite_code}
+        return Guest.model_validate(await self._post("/api/guests", body))
 
     async def open_table(
         self,
@@ -63,7 +65,9 @@ class Site:
 
 
 @contextlib.asynccontextmanager
-async def join(link: str, *, name: str = "Bot", token: str | None = None) -> AsyncIterator[Table]:
+async def join(
+    link: str, *, name: str = "Bot", token: str | None = None, invite_code: str | None = None
+) -> AsyncIterator[Table]:
     """Connects to the table at a shared link: as a new guest, unless a token is given.
 
     Nobody can come back as that guest, so it gives up its seat when the block ends.
@@ -72,7 +76,9 @@ async def join(link: str, *, name: str = "Bot", token: str | None = None) -> Asy
     if not marker:
         raise ValueError(f"{link!r} is not a table's link, such as http://127.0.0.1:8000/t/ID.")
     site, table_id = Site(url), httpx.URL(rest).path.strip("/")
-    async with site.table(table_id, token or (await site.guest(name)).token) as table:
+    invite_code = invite_code or unquote(rest.partition("#invite=")[2]) or None
+    own_token = token or (await site.guest(name, invite_code=invite_code)).token
+    async with site.table(table_id, own_token) as table:
         try:
             yield table
         finally:

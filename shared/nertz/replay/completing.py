@@ -110,7 +110,7 @@ def _events(
 ) -> list[Event]:
     """What came after the deal, up to the end of the hand."""
     events: list[Event] = []
-    reader, last_seq = remarks.Reader(hand.decks), max(ruling.plays)
+    reader, last_seq = remarks.Reader(remarks.players(hand)), max(ruling.plays)
     for seq, fields in told.items():
         if seq <= last_seq and (dealt_seq is None or seq > dealt_seq):
             if event := ruling.plays.get(seq):

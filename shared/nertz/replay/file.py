@@ -18,6 +18,7 @@ class Player(Struct, omit_defaults=True):
     level: Level | None
     away: bool = False
     """Whether a bot stood in for them at the deal."""
+    namesake: int = 0
 
 
 class Hand(Struct):

@@ -1,7 +1,6 @@
 """What a file says that the rules cannot check: who sat where, and events that move no card."""
 
-import unicodedata
-from collections.abc import Collection
+from collections.abc import Mapping
 from typing import Annotated, Any, TypeVar
 
 import msgspec
@@ -14,8 +13,9 @@ from nertz.rules.cards import Card
 from nertz.rules.intents import Level
 from nertz.rules.ledger import RACE_MS
 from nertz.rules.match import HANDS_MAX
+from nertz.rules.namesakes import Nameplates
 from nertz.rules.refusals import MESSAGES
-from nertz.wire.bodies import NAME_LENGTH_MAX
+from nertz.wire.names import salvaged_name
 
 WHOLE_MAX = 2**53 - 10
 """Up to here, and for a few made-up seqs beyond, JavaScript counts exactly."""
@@ -42,7 +42,7 @@ _Remark = (
 )
 _BLANKS = {"at_ms": 0, "starts_at_ms": 0, "by": None, "id": None, "message": ""}
 """For fields that are filled in later."""
-_UNUSED = {"wins": 0, "socket": "", "client": None}
+_UNUSED = {"wins": 0, "namesake": 0, "socket": "", "client": None}
 
 _Default = TypeVar("_Default")
 
@@ -58,8 +58,9 @@ def read(told: object, shape: Any, default: _Default) -> Any | _Default:
 class Reader:
     """Reads one hand's remarks in order, and is shown the plays between them."""
 
-    def __init__(self, seats: Collection[int]) -> None:
+    def __init__(self, seats: Mapping[int, Player]) -> None:
         self._seats = seats
+        self._plates = Nameplates({n: (who.name, who.namesake) for n, who in seats.items()})
         self._landed: dict[tuple[int | None, Card | None], places.Place] = {}
 
     def see(self, play: events.Event) -> None:
@@ -78,6 +79,7 @@ class Reader:
             event.player = read(event.player, Id, None)
         if isinstance(event, events.Seated | events.Renamed):
             event.name = _name(event.name, event.seat)
+            event.namesake = self._plates.put(event.seat, event.name)
         return event
 
     def _refusal(self, refusal: events.Refused) -> events.Refused | None:
@@ -95,7 +97,10 @@ class Reader:
 
 def players(hand: ToldHand) -> dict[int, Player]:
     told = hand.seats if isinstance(hand.seats, dict) else {}
-    return {seat: _player(told.get(str(seat)), seat) for seat in hand.decks}
+    seats, plates = {seat: _player(told.get(str(seat)), seat) for seat in hand.decks}, Nameplates()
+    for seat, who in seats.items():
+        who.namesake = plates.put(seat, who.name)
+    return seats
 
 
 def _player(told: object, seat: int) -> Player:
@@ -110,8 +115,4 @@ def _player(told: object, seat: int) -> Player:
 
 
 def _name(told: object, seat: int) -> str:
-    typed = told.strip()[:NAME_LENGTH_MAX] if isinstance(told, str) else ""
-    unfit = ("Cc", "Cs", "Zl", "Zp")
-    name = "".join(" " if unicodedata.category(letter) in unfit else letter for letter in typed)
-    is_seen = any(unicodedata.category(letter) not in ("Cf", "Zs", "Mn") for letter in name)
-    return name.strip() if is_seen else f"Player {seat + 1}"
+    return (salvaged_name(told) if isinstance(told, str) else "") or f"Player {seat + 1}"

@@ -37,6 +37,7 @@ class Seated(SeatEvent, tag="seated"):
     bot: bool
     level: Level | None = None
     wins: int = 0
+    namesake: int = 0
 
 
 class Left(SeatEvent, tag="left"):
@@ -45,6 +46,7 @@ class Left(SeatEvent, tag="left"):
 
 class Renamed(SeatEvent, tag="renamed"):
     name: str
+    namesake: int = 0
 
 
 class Readied(SeatEvent, tag="readied"):

@@ -28,7 +28,8 @@ def fold(view: View, event: events.Event) -> None:
         case events.MatchEnded():
             _end_match(view, event)
         case events.Renamed():
-            view.seat(event.seat).name = event.name
+            seat = view.seat(event.seat)
+            seat.name, seat.namesake = event.name, event.namesake
         case events.Readied():
             view.seat(event.seat).ready = True
         case events.Connected():
@@ -148,6 +149,7 @@ def _change_seat(
             # Whoever takes a seat over takes its cards and its total too.
             seat = view.seats[event.seat] or Seat(event.player, event.name, event.bot)
             seat.player, seat.name, seat.bot = event.player, event.name, event.bot
+            seat.namesake = event.namesake
             seat.level, seat.wins, seat.since_seq = event.level, event.wins, event.seq
             seat.connected, seat.leaving, seat.ready = False, False, not seat.is_person
             view.seats[event.seat] = seat

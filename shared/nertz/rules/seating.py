@@ -17,11 +17,13 @@ from nertz.rules.events import (
 )
 from nertz.rules.inputs import Dismiss, Rename, Sender
 from nertz.rules.intents import Level
+from nertz.rules.namesakes import Nameplates
 from nertz.rules.refusals import refuse
 from nertz.rules.table import Table
 from nertz.rules.view import View
 
-BOT_NAMES = ("Acorn", "Biscuit", "Clover", "Domino", "Ember", "Fig", "Ginger", "Hazel")
+BOT_NAMES = ("Acorn", "Biscuit", "Clover", "Domino", "Ember", "Fig", "Gizmo", "Haiku")
+"""No player may take these, so none is a common name for a person."""
 
 QUICK_BOTS: tuple[Level, ...] = ("easy", "medium")
 """One person at a quick table gets them all, and each other person stands in for one."""
@@ -54,10 +56,14 @@ def sit(table: Table, sender: Sender, wanted: int | None) -> Iterator[Event]:
     if isinstance(seat, Refused):
         yield seat
         return
-    yield Seated(
-        seat, sender.player, sender.name, sender.bot, wins=table.ledger.wins(sender.player)
-    )
+    wins, namesake = table.ledger.wins(sender.player), _namesake(table.view, seat, sender.name)
+    yield Seated(seat, sender.player, sender.name, sender.bot, wins=wins, namesake=namesake)
     yield from connect(table.view, seat, sender)
+
+
+def _namesake(view: View, seat: int, name: str) -> int:
+    names = {number: (holder.name, holder.namesake) for number, holder in view.taken().items()}
+    return Nameplates(names).put(seat, name)
 
 
 def connect(view: View, seat: int, sender: Sender) -> Iterator[Event]:
@@ -73,7 +79,7 @@ def leave(view: View, seat: int) -> Event:
 def rename(view: View, asked: Rename) -> Iterator[Event]:
     seat = view.seat_held_by(asked.player)
     if seat is not None and view.seat(seat).name != asked.name:
-        yield Renamed(seat, asked.name)
+        yield Renamed(seat, asked.name, _namesake(view, seat, asked.name))
 
 
 def dismiss(view: View, asked: Dismiss) -> Iterator[Event]:

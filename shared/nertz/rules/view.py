@@ -43,6 +43,8 @@ class Seat(Struct):
     level: Level | None = None
     since_seq: int = 0
     wins: int = 0
+    namesake: int = 0
+    """If the name looked like another at the table, the number that is shown after it."""
     connected: bool = False
     away: bool = False
     leaving: bool = False

@@ -1,17 +1,16 @@
 """The bodies of HTTP requests and answers."""
 
 import re
-import unicodedata
 from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field
 
 from nertz.rules.intents import Level
 from nertz.rules.view import Phase
+from nertz.wire.names import tidy_name
 
 BODY_BYTES_MAX = 16 * 1024
 BODY_DEPTH_MAX = 8
-NAME_LENGTH_MAX = 24
 
 
 def depth_of(body: bytes) -> int:
@@ -23,22 +22,11 @@ def depth_of(body: bytes) -> int:
     return deepest
 
 
-def _tidy_name(typed: str) -> str:
-    name = unicodedata.normalize("NFC", typed).removeprefix("\N{BOM}").strip()
-    if not 1 <= len(name) <= NAME_LENGTH_MAX:
-        raise ValueError(f"A name has 1 to {NAME_LENGTH_MAX} characters.")
-    if any(unicodedata.category(letter) in ("Cc", "Cs", "Zl", "Zp") for letter in name):
-        raise ValueError("A name cannot hold control characters or line breaks.")
-    if all(unicodedata.category(letter) in ("Cf", "Zs", "Mn") for letter in name):
-        raise ValueError("A name needs a character that can be seen.")
-    return name
-
-
 def _tidy_word(typed: object) -> object:
     return typed.strip().lower() if isinstance(typed, str) else typed
 
 
-Name = Annotated[str, AfterValidator(_tidy_name)]
+Name = Annotated[str, AfterValidator(tidy_name)]
 
 
 class Request(BaseModel):
@@ -48,6 +36,11 @@ class Request(BaseModel):
 class NewGuest(Request):
     name: Name
     bot: bool = False
+    invite_code: str | None = None
+
+
+class Invite(Request):
+    invite_code: str
 
 
 class Rename(Request):

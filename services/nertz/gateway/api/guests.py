@@ -4,7 +4,9 @@ from fastapi import APIRouter, Request, Response
 
 from nertz.gateway import limits
 from nertz.gateway.api.identity import COOKIE, remember
+from nertz.gateway.api.invited import check_invited
 from nertz.gateway.api.problems import ProblemError
+from nertz.gateway.naming import check_name
 from nertz.gateway.parts import Allowed, Gateway
 from nertz.wire.bodies import Guest, NewGuest, SignIn
 
@@ -15,7 +17,9 @@ router = APIRouter()
 async def create_guest(
     body: NewGuest, request: Request, response: Response, gateway: Gateway, allowance: Allowed
 ) -> Guest:
+    check_invited(body.invite_code, request, gateway, allowance)
     allowance.spend(limits.GUESTS)
+    check_name(body.name, gateway.settings.blocked_words, is_bot=body.bot)
     player, token = await gateway.store.players.create(body.name, bot=body.bot)
     await gateway.warden.note_address(player.id, allowance)
     remember(request, response, token)

@@ -14,10 +14,10 @@ COOKIE_DAYS = 400
 """The longest that browsers keep one. Each page that is opened renews it."""
 
 
-def remember(request: Request, response: Response, token: str) -> None:
+def remember(request: Request, response: Response, secret: str, cookie: str = COOKIE) -> None:
     response.set_cookie(
-        COOKIE,
-        token,
+        cookie,
+        secret,
         max_age=COOKIE_DAYS * 24 * 60 * 60,
         httponly=True,
         samesite="lax",

@@ -10,6 +10,7 @@ from nertz.gateway.api.players import EVENTS_A_PAGE
 from nertz.gateway.api.problems import ProblemError
 from nertz.gateway.limits import Allowance
 from nertz.gateway.links import qr_code
+from nertz.gateway.naming import check_name
 from nertz.gateway.parts import Allowed, Gateway
 from nertz.gateway.profiles import read_profile
 from nertz.process.clock import in_utc
@@ -49,6 +50,7 @@ async def account(
 @router.patch("/api/me")
 async def rename(body: Rename, player: KnownPlayer, gateway: Gateway, allowance: Allowed) -> Me:
     allowance.spend(limits.CHANGES_OF_A_PLAYER, player.id)
+    check_name(body.name, gateway.settings.blocked_words, is_bot=player.bot)
     store, renamed = gateway.store, Player(player.id, body.name, player.bot)
     try:
         await store.players.rename(renamed)

@@ -12,6 +12,7 @@ from fastapi.responses import HTMLResponse
 from fastapi.routing import APIRoute
 
 from nertz.gateway.api.identity import COOKIE, remember
+from nertz.gateway.invitation import INVITE_COOKIE, NotInvitedError
 from nertz.gateway.limits import LimitError
 from nertz.gateway.links import asked_origin
 from nertz.gateway.pages.assets import FOLDER, STATIC, TEMPLATES, imports_of, takes_gzip
@@ -63,7 +64,7 @@ _POLICY = (
 
 
 class _PageRoute(APIRoute):
-    """While the store is down, past a limit or under a ban, a person gets a page and not JSON."""
+    """While the store is down, past a limit or at a shut door, a person gets a page, not JSON."""
 
     def get_route_handler(self) -> Callable[[Request], Coroutine[Any, Any, Response]]:
         handle = super().get_route_handler()
@@ -80,6 +81,11 @@ class _PageRoute(APIRoute):
                 return notice(request, 429, SAY["slow_down"], str(error))
             except BarredError as error:
                 return barred(request, error)
+            except NotInvitedError:
+                response = page(request, "invitation.html", {}, 403)
+                # That of an earlier code would count as a guess at each request.
+                response.delete_cookie(INVITE_COOKIE)
+                return response
 
         return handle_trouble
 
@@ -118,7 +124,7 @@ def page(request: Request, template: str, context: dict[str, Any], status: int =
     parts: Parts = request.app.state.parts
     origin = parts.links.origin(request).url
     facts = {**context.get("facts", {}), "presets": GAMES}
-    context = {**context, "site_notice": parts.warden.notice}
+    context = {**context, "site_notice": parts.warden.notice, "contact": parts.settings.contact}
     body = _templates.get_template(template).render(context, facts=facts, origin=origin).encode()
     # Before 15.4, Safari does not take 'self' to cover the site's own sockets.
     hosts = {url.partition("://")[2] for url in (origin, asked_origin(request).url)}

@@ -14,6 +14,7 @@ from nertz.gateway.parts import Allowed, Gateway
 from nertz.rules.presets import ALLOWED
 from nertz.store.errors import StoppedError
 from nertz.store.ids import read_table_id
+from nertz.store.players import DELETED_NAME
 
 TYPED_LENGTH_MAX = 200
 
@@ -40,7 +41,7 @@ async def table_page(
         "description": SAY["preview"],
         "link": None if is_local else gateway.links.table(request, view.table),
         "allowed": ALLOWED,
-        "facts": {"table": view.table},
+        "facts": {"table": view.table, "deleted_name": DELETED_NAME},
     }
     return player_page(request, visitor, "table.html", context)
 

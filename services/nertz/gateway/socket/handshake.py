@@ -15,6 +15,7 @@ from uvicorn.middleware.proxy_headers import ProxyHeadersMiddleware
 from nertz.gateway.api.identity import COOKIE
 from nertz.gateway.api.problems import ProblemError, answer_problem
 from nertz.gateway.front import check_origin
+from nertz.gateway.invitation import INVITE_COOKIE
 from nertz.gateway.limits import Network
 from nertz.gateway.parts import Parts, allowance_of
 from nertz.gateway.socket.session import Session
@@ -77,7 +78,8 @@ class Handshakes:
         transport.set_protocol(wire)
         transport.resume_reading()
         wire.write(_head(HTTPStatus.SWITCHING_PROTOCOLS, fields))
-        return wire, Session(self._parts, wire.line, route[1], request.cookies.get(COOKIE) or None)
+        token, invite = (request.cookies.get(name) or None for name in (COOKIE, INVITE_COOKIE))
+        return wire, Session(self._parts, wire.line, route[1], token, invite)
 
 
 async def _nothing(*_: object) -> None:

@@ -33,11 +33,19 @@ WELCOME_S_MAX = 10
 
 
 class Session:
-    def __init__(self, parts: Parts, line: Line, typed_table: str, cookie: str | None) -> None:
+    def __init__(
+        self,
+        parts: Parts,
+        line: Line,
+        typed_table: str,
+        cookie: str | None,
+        invite: str | None = None,
+    ) -> None:
         self._parts = parts
         self._line = line
         self._table = read_table_id(typed_table)
         self._token = cookie
+        self._invite = invite
         self.outbox = Outbox(line, parts.rounds)
         self._sender: Sender | None = None
         self._feed: Feed | None = None
@@ -150,6 +158,10 @@ class Session:
 
     async def _identify(self, hello: Hello) -> Sender | None:
         if self._token is None:
+            invitation = self._parts.settings.invitation
+            if invitation and not invitation.is_held(self._invite, self._line.allowance):
+                self._line.send(ErrorFrame("not_invited", "Here, only the invited may watch."))
+                raise CloseError(Close.BAD_TOKEN)
             return None
         player = await self._player()
         socket = self._parts.pulse.new_socket_name()

@@ -4,7 +4,7 @@
 /** @import { Me } from "./net/api.js" */
 
 /**
- * @type {{me: Me | null, table: string,
+ * @type {{me: Me | null, table: string, deleted_name: string,
  *   presets: Record<Rules["preset"], {fewest: number, most: number, rules: Rules}>}}
  */
 export const facts = JSON.parse(document.getElementById("facts")?.textContent ?? "");

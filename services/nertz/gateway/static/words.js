@@ -14,6 +14,12 @@ export const fill = (text, values) =>
       : String(values[blank]),
   );
 
+/** What sets a name apart from a like one at the table. @param {{namesake?: number}} who */
+export const markOf = (who) => (who.namesake ? fill(words.namesake, who) : "");
+
+/** @param {{name: string, namesake?: number} | null | undefined} who */
+export const nameOf = (who) => (who?.namesake ? `${who.name} ${markOf(who)}` : (who?.name ?? ""));
+
 const RIGHT_TO_LEFT = /[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc\u200f\u202a-\u202e\u2066-\u2069]/;
 
 /** @template T @param {Record<string, T>} choices @param {string} key */

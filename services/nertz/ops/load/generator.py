@@ -43,7 +43,7 @@ class _Generator:
         self._plan = plan
         self._process = process
         self._parent = parent
-        self._target = Target(plan.url)
+        self._target = Target(plan.url, plan.invite_code)
         self._meter = Meter()
         self._players: dict[tuple[int, int], Player] = {}
         self._links: list[asyncio.Task[None]] = []

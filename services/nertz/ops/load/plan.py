@@ -20,6 +20,7 @@ class Plan(NamedTuple):
     warm_up_s: int
     seed: int
     processes: int
+    invite_code: str = ""
 
     @property
     def length_s(self) -> int:

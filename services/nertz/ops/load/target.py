@@ -18,9 +18,14 @@ TRUST_ADVICE = "Start the site with --trusted-clients and this machine's address
 _Body = TypeVar("_Body", bound=BaseModel)
 
 
+class _InviteOnlyError(OperatorError):
+    pass
+
+
 class Target:
-    def __init__(self, url: str) -> None:
+    def __init__(self, url: str, invite_code: str = "") -> None:
         self.url = url
+        self._invite_code = invite_code
         self.tls = ssl.create_default_context() if url.startswith("https") else None
         # Never through a proxy, as the sockets are not.
         self._http = httpx.AsyncClient(
@@ -32,10 +37,15 @@ class Target:
 
     async def check(self) -> None:
         """Only reads, so that nothing is posted to a site that is not Nertz."""
-        await self._ask("GET", "/api/tables", LobbyPage)
+        try:
+            await self._ask("GET", "/api/tables", LobbyPage)
+        except _InviteOnlyError:
+            if not self._invite_code:
+                raise OperatorError(f"{self.url} is invite-only: pass --invite-code.") from None
 
     async def guest(self, name: str) -> Guest:
-        return await self._ask("POST", "/api/guests", Guest, {"name": name, "bot": True})
+        body = {"name": name, "bot": True, "invite_code": self._invite_code}
+        return await self._ask("POST", "/api/guests", Guest, body)
 
     async def open_table(self, token: str) -> str:
         """The address of a new private table's socket."""
@@ -57,7 +67,10 @@ class Target:
         try:
             return kind.model_validate_json(response.content)
         except ValidationError:
-            raise OperatorError(f"{self.url} {_refusal(response)}") from None
+            problem = _problem(response)
+            is_shut = problem and problem.code == "not_invited"
+            failure = _InviteOnlyError if is_shut else OperatorError
+            raise failure(f"{self.url} {_refusal(response, problem)}") from None
 
 
 def _failure(error: BaseException) -> str:
@@ -80,14 +93,17 @@ def _failure(error: BaseException) -> str:
     return _failure(cause) if cause else f"cannot be reached: {error}"
 
 
-def _refusal(response: httpx.Response) -> str:
+def _problem(response: httpx.Response) -> Problem | None:
+    try:
+        return Problem.model_validate_json(response.content)
+    except ValidationError:
+        return None
+
+
+def _refusal(response: httpx.Response, problem: Problem | None) -> str:
     status = response.status_code
     if response.has_redirect_location:
         return f"redirects to {response.headers['location']}: if that is the site, pass it."
-    try:
-        problem = Problem.model_validate_json(response.content)
-    except ValidationError:
-        problem = None
     if status == httpx.codes.TOO_MANY_REQUESTS:
         return f"answered 429: this address is past its limits. {TRUST_ADVICE}"
     if problem and status != httpx.codes.NOT_FOUND:

@@ -4,7 +4,7 @@
 /** @import { View } from "../game/types.js" */
 import { settings } from "../device/settings.js";
 import { hasOnlyBots, inHand, rivalsOf } from "../game/view.js";
-import { fill, keyName, words } from "../words.js";
+import { fill, keyName, nameOf, words } from "../words.js";
 import { emblem } from "./card.js";
 import { all, byId, isNew, redraw, set, show, write } from "./dom.js";
 import { settle } from "./shield.js";
@@ -71,7 +71,7 @@ function drawPause({ seat: mySeat, connection }, view, isOffered) {
   // With no connection the news of others is stale, and the offer would hide the player's own state.
   const others = connection === "live" ? rivalsOf(view, mySeat) : [];
   const [, dropped] = others.find(([, seat]) => seat.player && !seat.connected && !seat.away) ?? [];
-  const label = dropped ? fill(words.pause_for, { name: dropped.name }) : words.pause;
+  const label = dropped ? fill(words.pause_for, { name: nameOf(dropped) }) : words.pause;
   show("pause", isOffered).classList.toggle("urged", dropped !== undefined);
   write(byId("pause-word"), label);
 }
@@ -80,7 +80,7 @@ function drawPause({ seat: mySeat, connection }, view, isOffered) {
 function drawStuck(view, mySeat, isOffered) {
   const button = show("stuck", isOffered);
   const others = rivalsOf(view, mySeat).filter(([, seat]) => seat.stuck);
-  const names = others.map(([, { name }]) => name).join(", ");
+  const names = others.map(([, seat]) => nameOf(seat)).join(", ");
   const also = others.length ? fill(words.also_stuck, { name: names }) : "";
   set(button, "aria-pressed", Boolean(view.seats[mySeat ?? -1]?.stuck));
   set(button, "aria-label", `${words.say_stuck}${also}`);

@@ -2,7 +2,7 @@
 
 /** @import { Seat, View } from "../game/types.js" */
 import { inHand } from "../game/view.js";
-import { fill, words } from "../words.js";
+import { fill, markOf, nameOf, words } from "../words.js";
 import { back, emblem } from "./card.js";
 import { isNew, make, set, write } from "./dom.js";
 import { slivers } from "./fan.js";
@@ -18,10 +18,11 @@ export class Rival {
   constructor(number, shown) {
     this.cards = new SeatPlaces(number, shown, (count) => slivers(count, RIVAL_ROOM), "rival");
     this.name = make("bdi.name");
+    this.mark = make("span.namesake");
     this.tag = make("span.tag");
     this.left = make("span.left");
     this.tally = make("div.tally", { role: "img" }, back(number), this.left);
-    const plate = make("div.plate", {}, emblem(number), this.name, this.tag);
+    const plate = make("div.plate", {}, emblem(number), this.name, this.mark, this.tag);
     const attributes = { "data-rival": number, role: "group" };
     const parts = [plate, this.tally, this.cards.element];
     this.element = make(`div.rival.seat-${number}`, attributes, ...parts);
@@ -29,7 +30,7 @@ export class Rival {
 
   /** @param {Seat} seat @param {View} view */
   draw(seat, view) {
-    const facts = `${seat.pile.count} ${seat.stuck} ${absenceOf(seat)} ${view.phase} ${seat.since_seq} ${seat.name}`;
+    const facts = `${seat.pile.count} ${seat.stuck} ${absenceOf(seat)} ${view.phase} ${seat.since_seq} ${nameOf(seat)}`;
     if (isNew(this, facts)) this.drawPlate(seat, view);
     return this.cards.draw(seat);
   }
@@ -38,8 +39,9 @@ export class Rival {
   drawPlate(seat, view) {
     const news = absenceOf(seat) ?? (seat.stuck && inHand(view) ? words.tags.stuck : null);
     const { count } = seat.pile;
-    set(this.element, "aria-label", seat.name);
+    set(this.element, "aria-label", nameOf(seat));
     write(this.name, seat.name);
+    write(this.mark, markOf(seat));
     write(this.tag, news ?? (kindOf(seat) ? words.tags.bot : ""));
     this.tag.classList.toggle("warning", news !== null);
     write(this.left, String(count));

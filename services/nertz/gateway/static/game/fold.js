@@ -168,6 +168,7 @@ function changeSeat(view, event) {
       break;
     case "renamed":
       seatAt(view, event.seat).name = event.name;
+      seatAt(view, event.seat).namesake = event.namesake ?? 0;
       break;
     case "readied":
       seatAt(view, event.seat).ready = true;
@@ -193,12 +194,12 @@ function changeSeat(view, event) {
  * Whoever takes a seat over takes its cards and its total too.
  * @param {Seat | null} before @param {Seated} event @returns {Seat}
  */
-function seated(before, { player, name, bot, level, wins, seq }) {
+function seated(before, { player, name, namesake = 0, bot, level, wins, seq }) {
   return {
     away: false,
     ...undealt(),
     ...before,
-    ...{ player, name, bot, level: level ?? null, wins: wins ?? 0, since_seq: seq },
+    ...{ player, name, namesake, bot, level: level ?? null, wins: wins ?? 0, since_seq: seq },
     ...{ connected: false, leaving: false, ready: player === null },
   };
 }

@@ -26,6 +26,7 @@
  * @typedef {object} Seat
  * @property {string | null} player
  * @property {string} name
+ * @property {number} namesake
  * @property {boolean} bot
  * @property {Level | null} level
  * @property {number} since_seq
@@ -102,6 +103,7 @@
  * @property {boolean} bot
  * @property {Level} [level]
  * @property {number} [wins]
+ * @property {number} [namesake]
  */
 
 /**
@@ -119,7 +121,7 @@
  * @typedef {Moved | Flipped | Dealt | Seated | Refused
  *   | {type: "left" | "back" | "readied" | "stuck" | "connected" | "disconnected", seat: number}
  *   | {type: "away", seat: number, leaving?: boolean}
- *   | {type: "renamed", seat: number, name: string}
+ *   | {type: "renamed", seat: number, name: string, namesake?: number}
  *   | {type: "removed", seat: number, player: string}
  *   | {type: "reacted", seat: number, reaction: string}
  *   | {type: "rules_changed", rules: Rules, seats: number}

@@ -6,7 +6,7 @@ import { choose, settings } from "../device/settings.js";
 import { byId, field } from "../draw/dom.js";
 import { settle } from "../draw/shield.js";
 import { hasOnlyBots } from "../game/view.js";
-import { fill, words } from "../words.js";
+import { fill, nameOf, words } from "../words.js";
 
 /** @param {State} state @param {(intent: Intent) => void} send */
 export function listenToButtons(state, send) {
@@ -37,7 +37,8 @@ export function listenToButtons(state, send) {
 
 /** @param {string} type @param {State} state @param {number} seat */
 function questionBefore(type, { confirmed }, seat) {
-  if (type === "remove") return fill(words.remove_for_good, { name: confirmed?.seats[seat]?.name });
+  if (type === "remove")
+    return fill(words.remove_for_good, { name: nameOf(confirmed?.seats[seat]) });
   const people = confirmed?.seats.filter((one) => one?.player && !one.leaving);
   const endsMatch = type === "leave" && confirmed?.phase !== "waiting" && people?.length === 1;
   return endsMatch ? words.leave_for_good : null;

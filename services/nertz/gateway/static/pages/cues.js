@@ -11,7 +11,7 @@ import { NEARLY_OUT } from "../draw/rival.js";
 import { describe } from "../draw/seat.js";
 import { fitsOnFoundation, rank } from "../game/cards.js";
 import { inHand, isCentre, rivalsOf, seatAt, sources, topOf } from "../game/view.js";
-import { cardName, fill, pick, placeName, words } from "../words.js";
+import { cardName, fill, nameOf, pick, placeName, words } from "../words.js";
 
 /** At once, before the server has answered. @param {Intent} intent */
 export function cueIntent(intent) {
@@ -37,7 +37,7 @@ export function cueEvent(state, event) {
   if (state.connection !== "live") return;
 
   const number = "seat" in event ? event.seat : undefined;
-  const name = view.seats[number ?? -1]?.name;
+  const name = nameOf(view.seats[number ?? -1]);
   const isMine = number === mySeat;
   switch (event.type) {
     case "flipped":
@@ -82,8 +82,8 @@ export function cueEvent(state, event) {
 
 /** @param {View} view @param {Refused} refusal */
 function cueRefusal(view, { code, message, winner, margin_ms }) {
-  const name = view.seats[winner ?? -1]?.name;
-  if (name !== undefined) {
+  const name = nameOf(view.seats[winner ?? -1]);
+  if (name) {
     notify(fill(words.beaten, { name, margin: margin_ms }));
     sound("beaten");
     // The others follow from what the player has just seen: the hand's end, or a lost race.
@@ -103,7 +103,7 @@ function cueMove(view, mySeat, { seat, card, from, to }) {
     return speak("mine", changed.map((place) => describe(mover, place)).join(" "));
   }
   if (from === "pile" && mover.pile.count <= NEARLY_OUT) {
-    speak("race", `${mover.name}: ${fill(words.cards_left, mover.pile)}.`);
+    speak("race", `${nameOf(mover)}: ${fill(words.cards_left, mover.pile)}.`);
   }
   if (!isCentre(to)) return;
   if (!document.hidden) sound("rival");
@@ -130,7 +130,7 @@ export function readOut({ prediction, seat }) {
   const { view } = prediction;
   const cards = view.centre.map(({ top }) => cardName(top)).join(", ");
   const race = rivalsOf(view, seat).map(
-    ([, { name, pile }]) => `${name}: ${fill(words.cards_left, pile)}.`,
+    ([, rival]) => `${nameOf(rival)}: ${fill(words.cards_left, rival.pile)}.`,
   );
   const centre = cards ? fill(words.in_centre, { cards }) : words.centre_empty;
   speak("mine", [seat === null ? "" : myCards(view, seat), centre, ...race].join(" "));

@@ -17,12 +17,19 @@ function ask(question, part) {
   show(part, true);
 }
 
+/** An invite-only site shows a new device nobody's name. @param {unknown} error */
+function unnamedIfUninvited(error) {
+  if (error instanceof ApiError && error.code === "not_invited")
+    return { name: own.sign_in.unnamed };
+  throw error;
+}
+
 async function introduce() {
   const [, player] = code.match(/^([0-9a-z]+)\.[\w-]+$/) ?? [];
   if (!player) return ask(own.sign_in.incomplete, "again");
   if (facts.me?.player === player) return ask(fill(own.sign_in.already, facts.me), "profile");
   try {
-    const { name } = await call("GET", `/api/players/${player}`);
+    const { name } = await call("GET", `/api/players/${player}`).catch(unnamedIfUninvited);
     write(byId("accept"), fill(own.sign_in.accept, { name }));
     if (facts.me) show("warning", true, fill(own.sign_in.warning, facts.me));
     ask(fill(own.sign_in.question, { name }), "offer");

@@ -4,7 +4,7 @@
 /** @import { View } from "../game/types.js" */
 import { facts } from "../facts.js";
 import { inHand, taken } from "../game/view.js";
-import { fill, words } from "../words.js";
+import { fill, nameOf, words } from "../words.js";
 import { hasRoom, isRemoved } from "./join.js";
 import { isRaceAgain } from "./originals.js";
 
@@ -21,7 +21,7 @@ export function kindOfTable(view) {
 /** @param {State} state @param {View} view @returns {[title: string, subtitle: string]} */
 export function headline({ seat: mySeat, player, lostSeat, resultSeq, wantsSeat }, view) {
   /** @param {number | null} number */
-  const nameAt = (number) => view.seats[number ?? -1]?.name;
+  const nameAt = (number) => nameOf(view.seats[number ?? -1]);
   /** @param {number | null} number @param {string} mine @param {string} theirs */
   const about = (number, mine, theirs) =>
     nameAt(number) && (number === mySeat ? mine : fill(theirs, { name: nameAt(number) }));
@@ -79,5 +79,5 @@ export function whatIsAwaited({ seat, player }, view) {
   if (playersNeeded(view)) return fill(needs, facts.presets[view.rules.preset]);
   if (view.host === seat || !view.seats[seat]?.ready) return "";
   if (view.host === null) return words.waiting_for_ready;
-  return fill(words.waiting_for_host, { name: view.seats[view.host]?.name });
+  return fill(words.waiting_for_host, { name: nameOf(view.seats[view.host]) });
 }

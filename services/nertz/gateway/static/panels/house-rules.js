@@ -5,16 +5,16 @@
 import { all, byId, field, make, redraw } from "../draw/dom.js";
 import { facts } from "../facts.js";
 import { taken } from "../game/view.js";
-import { fill, pick, words } from "../words.js";
+import { fill, nameOf, pick, words } from "../words.js";
 import { dialog } from "./dialog.js";
 
 /** @param {View} view */
 export function drawHouseRules(view) {
   const { rules } = view;
   const { house } = words;
-  const handicaps = taken(view).flatMap(([number, { name }]) => {
+  const handicaps = taken(view).flatMap(([number, seat]) => {
     const size = rules.pile_sizes[number];
-    return size === undefined ? [] : [fill(house.handicap, { name, size })];
+    return size === undefined ? [] : [fill(house.handicap, { name: nameOf(seat), size })];
   });
   const sentences = [
     house.call[rules.call],
@@ -76,7 +76,7 @@ function fillIn(rules) {
 /** @param {View} view */
 function handicapFields(view) {
   const { min, max } = field("rule-pile_size");
-  return taken(view).map(([number, { name }]) => {
+  return taken(view).map(([number, seat]) => {
     const value = view.rules.pile_sizes[number] ?? "";
     const input = make("input", {
       type: "number",
@@ -87,6 +87,6 @@ function handicapFields(view) {
       value,
       placeholder: words.no_handicap,
     });
-    return make("label.field", {}, make("bdi.name", {}, name), input);
+    return make("label.field", {}, make("bdi.name", {}, nameOf(seat)), input);
   });
 }

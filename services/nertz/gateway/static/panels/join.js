@@ -8,7 +8,7 @@ import { complain } from "../draw/notices.js";
 import { facts } from "../facts.js";
 import { inHand, taken } from "../game/view.js";
 import { ApiError, call, goBy, recallPlayer } from "../net/api.js";
-import { fill, words } from "../words.js";
+import { fill, nameOf, words } from "../words.js";
 
 /** @param {View} view @param {string | null} player */
 const isKeptFor = (view, player) =>
@@ -31,7 +31,7 @@ export function drawJoin({ player, wantsSeat }, view) {
   const isNew = canJoin && !isKept;
   const canSit = isNew && hasRoom(view) && !wantsSeat;
   const away = isNew && !view.public ? taken(view).filter(([, seat]) => seat.away) : [];
-  const offers = away.map(([number, { name }]) => ({ number, name }));
+  const offers = away.map(([number, seat]) => ({ number, name: nameOf(seat) }));
 
   show("join", isKept || canSit || offers.length > 0);
   show("naming", canSit);
@@ -108,7 +108,9 @@ export function listenToJoin(state, socket) {
   byId("seat-offers").addEventListener("click", ({ target }) => {
     if (!(target instanceof HTMLButtonElement)) return;
     const seat = Number(target.value);
-    join(field("name").value.trim() || (state.confirmed?.seats[seat]?.name ?? ""), seat);
+    const theirs = state.confirmed?.seats[seat]?.name ?? "";
+    const name = theirs === facts.deleted_name ? (facts.me?.name ?? words.guest) : theirs;
+    join(field("name").value.trim() || name, seat);
   });
   byId("roster").addEventListener("click", ({ target }) => {
     if (!(target instanceof HTMLElement && target.dataset.take)) return;

@@ -5,7 +5,7 @@ import { emblem } from "../draw/card.js";
 import { icon, make, redraw } from "../draw/dom.js";
 import { absenceOf, kindOf } from "../draw/tags.js";
 import { inHand, taken } from "../game/view.js";
-import { fill, words } from "../words.js";
+import { fill, markOf, nameOf, words } from "../words.js";
 import { isRemoved } from "./join.js";
 import { isRaceAgain, originalOf } from "./originals.js";
 import { isReported, mayReport, reportButton } from "./report.js";
@@ -21,7 +21,8 @@ export function drawRoster(list, view, mySeat, me) {
   if (view.result) seats.sort(([, a], [, b]) => b.total - a.total || a.pile.count - b.pile.count);
   const rows = seats.map(([number, seat]) => ({
     number,
-    name: seat.name,
+    name: nameOf(seat),
+    plate: { name: seat.name, mark: markOf(seat) },
     tags: tagsOf(view, number, seat, mySeat),
     score: view.result ? scoreOf(view, number, seat) : null,
     removal: mySeat === view.host && mySeat !== number ? removalOf(view, seat) : null,
@@ -31,9 +32,10 @@ export function drawRoster(list, view, mySeat, me) {
   }));
 
   redraw(list, rows, () =>
-    rows.map(({ number, name, tags, score, removal, original, isOffered, isReportable }) => {
+    rows.map(({ number, name, plate, tags, score, removal, original, isOffered, isReportable }) => {
       const marks = tags.map(([text, tone]) => make(`span.tag.${tone}`, {}, text));
-      const who = make("div.who", {}, make("bdi.name", {}, name), ...marks);
+      const named = [make("bdi.name", {}, plate.name), make("span.namesake", {}, plate.mark)];
+      const who = make("div.who", {}, ...named, ...marks);
       const row = make(`li.seat-${number}`, { "data-row": number }, emblem(number), who);
       row.classList.toggle("scored", score !== null);
       if (isReportable) row.append(reportButton(number, name));

@@ -3,6 +3,7 @@
 /** @import { Phrase } from "./phrases.js" */
 /** @import { Sitter } from "./types.js" */
 import { make } from "../draw/dom.js";
+import { nameOf } from "../words.js";
 import { own, span } from "./phrases.js";
 
 export class Cast {
@@ -15,7 +16,7 @@ export class Cast {
 
   /** @param {number | null} seat */
   name(seat) {
-    return this.sitters.get(seat ?? -1)?.name ?? "";
+    return nameOf(this.sitters.get(seat ?? -1));
   }
 
   /**

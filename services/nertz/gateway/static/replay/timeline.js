@@ -39,7 +39,7 @@ export class Timeline {
     this.rules = rules;
     this.hand = hand;
     this.events = hand.events;
-    this.sitters = toldApart(hand.seats);
+    this.sitters = new Map(Object.entries(hand.seats).map(([seat, who]) => [Number(seat), who]));
     /** @type {Table} */
     this.table = { view: seatedView(rules, this.sitters), hidden: {} };
     this.index = -1;
@@ -158,18 +158,6 @@ function lastWhere(list, holds) {
     else high = middle;
   }
   return low;
-}
-
-/** Those who share a name get their seat's number after it. @param {Hand["seats"]} seats */
-function toldApart(seats) {
-  const names = Object.values(seats).map(({ name }) => name);
-  return new Map(
-    Object.entries(seats).map(([key, sitter]) => {
-      const isShared = names.indexOf(sitter.name) !== names.lastIndexOf(sitter.name);
-      const name = isShared ? `${sitter.name} ${Number(key) + 1}` : sitter.name;
-      return [Number(key), { ...sitter, name }];
-    }),
-  );
 }
 
 /** The table just before the deal. @param {Rules} rules @param {Map<number, Sitter>} sitters */

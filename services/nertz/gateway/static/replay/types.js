@@ -4,7 +4,7 @@
 
 /**
  * @typedef {{player: string | null, name: string, bot: boolean, level: Level | null,
- *   away?: boolean}} Sitter
+ *   away?: boolean, namesake?: number}} Sitter
  */
 
 /**

@@ -14,8 +14,9 @@ export async function errand(problemId, work) {
     await work();
   } catch (error) {
     if (!(error instanceof ApiError)) throw error;
-    // Signed out or deleted from another device: this page is no longer true.
-    if (error.code === "bad_token") location.reload();
+    // Signed out or deleted from another device, or the invite code has changed:
+    // this page is no longer true.
+    if (error.code === "bad_token" || error.code === "not_invited") location.reload();
     else write(byId(problemId), error.message);
   } finally {
     isBusy = false;

@@ -1,0 +1,48 @@
+"""Who may come into an invite-only site: its players, and browsers that have given its code."""
+
+from fastapi import APIRouter, Request, Response
+
+from nertz.gateway.api.identity import remember, token_of
+from nertz.gateway.invitation import INVITE_COOKIE, NotInvitedError
+from nertz.gateway.parts import Allowed, Gateway
+from nertz.wire.bodies import Invite
+
+_OPEN_ROUTES = (
+    # The ways in, each of which has a check of its own.
+    "/api/guests",
+    "/api/invitation",
+    "/api/devices",
+    "/sign-in",
+    # What is the same on every site.
+    "/static/",
+    "/manifest.webmanifest",
+    "/rules",
+)
+
+router = APIRouter()
+
+
+@router.post("/api/invitation", status_code=204)
+async def accept_invitation(
+    body: Invite, request: Request, response: Response, gateway: Gateway, allowance: Allowed
+) -> None:
+    if invitation := gateway.settings.invitation:
+        invitation.check_code(body.invite_code, allowance)
+        remember(request, response, invitation.digest, INVITE_COOKIE)
+
+
+async def keep_strangers_out(request: Request, gateway: Gateway, allowance: Allowed) -> None:
+    if request.scope["path"].startswith(_OPEN_ROUTES):
+        return
+    if not await gateway.store.players.with_token(token_of(request)):
+        check_invited(None, request, gateway, allowance)
+
+
+def check_invited(code: str | None, request: Request, gateway: Gateway, allowance: Allowed) -> None:
+    """By a code that is given now, or else by the cookie of one that was."""
+    if not (invitation := gateway.settings.invitation):
+        return
+    if code:
+        invitation.check_code(code, allowance)
+    elif not invitation.is_held(request.cookies.get(INVITE_COOKIE), allowance):
+        raise NotInvitedError

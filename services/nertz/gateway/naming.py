@@ -1,0 +1,39 @@
+"""The names that a player may not take."""
+
+import re
+import unicodedata
+
+from nertz.gateway.api.problems import ProblemError
+from nertz.gateway.blocked_words import BlockedWords
+from nertz.rules.likeness import are_alike
+from nertz.rules.seating import BOT_NAMES
+from nertz.store.players import DELETED_NAME
+
+_BRACKETED = re.compile(r"[(\[{<【〔]([^)\]}>】〕]*)")  # noqa: RUF001
+_BOT_BADGES = ("bot", "easy bot", "medium bot", "hard bot")
+_OTHER_BADGES = ("you", "host")
+
+
+def check_name(name: str, blocked: BlockedWords, *, is_bot: bool) -> None:
+    if blocked.are_in(name):
+        raise ProblemError(400, "bad_name", "This site does not allow that name. Choose another.")
+    if disguise := _disguise(name, is_bot):
+        raise ProblemError(400, "bad_name", f"That name looks like {disguise}. Change it a little.")
+
+
+def _disguise(name: str, is_bot: bool) -> str | None:
+    if any(are_alike(name, house_bot) for house_bot in BOT_NAMES):
+        return "a house bot's"
+    if are_alike(name, DELETED_NAME) or are_alike(name, DELETED_NAME.removeprefix("A ")):
+        return "what a deleted player is called"
+    plain = unicodedata.normalize("NFKC", name)
+    bracketed, words = _BRACKETED.findall(plain), re.split(r"[\s_.:·•-]+", plain)
+    if _has_badge(bracketed, _OTHER_BADGES):
+        return "one of the table's own labels"
+    # The badge stands after a name.
+    endings = ["".join(words[first:]) for first in range(len(words))]
+    return "a bot's" if not is_bot and _has_badge(bracketed + endings, _BOT_BADGES) else None
+
+
+def _has_badge(parts: list[str], badges: tuple[str, ...]) -> bool:
+    return any(are_alike(part, badge) for part in parts for badge in badges)

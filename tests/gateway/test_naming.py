@@ -1,0 +1,84 @@
+import asyncio
+
+import pytest
+
+from nertz.cli.door import open_door
+from nertz.gateway.api.problems import ProblemError
+from nertz.gateway.blocked_words import FILE_BYTES_MAX, BlockedWords, read_blocked_words
+from nertz.gateway.naming import check_name
+from nertz.process.errors import OperatorError
+from nertz.rules.seating import BOT_NAMES
+from tests.support.site import bearer, running_site
+
+WORDS = (
+    "# Pests\r\n Rat , TOAD\r\n\r\nscoundrel # and the like\r\n*slug*\r\nworm*\r\ncrétin\r\n*\r\n"
+)
+
+
+@pytest.fixture
+def words(tmp_path):
+    (tmp_path / "words.txt").write_text(WORDS + "дурак\n笨蛋\nhell", encoding="utf-8-sig")
+    return tmp_path / "words.txt"
+
+
+def test_a_blocked_word_is_found_however_it_is_written(words):
+    blocked = read_blocked_words(words)
+    names = [
+        *("RAT", "Big rat", "r a t", "r.a.t", "BigRat99", "rAt", "Rät", "R4T", "t0ad", "heII"),
+        *("r\N{CYRILLIC SMALL LETTER A}t", "\uff52\uff41\uff54", "xxscoundrelxx", "$coundr3l"),
+        *("Sluggard", "seaslug", "Wormwood", "Cretin", "ДУРАК", "大笨蛋"),
+    ]
+    assert [name for name in names if not blocked.are_in(name)] == []
+
+
+def test_a_name_that_only_contains_a_short_word_is_innocent(words):
+    blocked = read_blocked_words(words)
+    names = ["Pirate", "Vera Tan", "Ratna", "Bookworm", "Heli", "Michelle", "Pests", "Room 47"]
+    assert [name for name in names if blocked.are_in(name)] == []
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
+def test_the_file_is_read_as_editors_save_it(words, encoding):
+    words.write_bytes(WORDS.encode())
+    plain = read_blocked_words(words)
+    words.write_bytes(WORDS.encode(encoding))
+    assert (read_blocked_words(words), len(plain.words)) == (plain, 6)
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [(None, "No such file"), (b"PK\3\4\0", "plain text"), (b"a" * (FILE_BYTES_MAX + 1), "bytes")],
+    ids=["missing", "binary", "large"],
+)
+def test_a_file_that_will_not_do_stops_the_start(tmp_path, content, cause):
+    if content:
+        (tmp_path / "list").write_bytes(content)
+    with pytest.raises(OperatorError, match=f"--blocked-words: .*list.*{cause}"):
+        open_door("127.0.0.1", 0, blocked_words=tmp_path / "list")
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        *BOT_NAMES,
+        *("ACORN", "Acom", "C1over", "F i g", "D\N{CYRILLIC SMALL LETTER O}mino"),
+        *("a FORMER player", "Former pIayer", "Ana bot", "Ana [B0T]", "(hard bot) Ana", "Bo (you)"),
+    ],
+)
+def test_a_person_cannot_pass_for_a_bot_or_a_label(name):
+    with pytest.raises(ProblemError, match="looks like"):
+        check_name(name, BlockedWords(), is_bot=False)
+
+
+async def test_names_are_checked_for_guests_and_renames(store_url, words):
+    async with running_site(store_url, blocked_words=words) as site:
+        guests = await asyncio.gather(*map(site.guest, ("Talbot", "Figaro", "Hazel", "Bot 1")))
+        assert (await site.guest("Greedy bot", bot=True))["name"] == "Greedy bot"
+        for name in ("Big Rat", "acorn", "Ana (bot)"):
+            for method, route in (("POST", "/api/guests"), ("PATCH", "/api/me")):
+                ask = site.http.request(
+                    method, route, json={"name": name}, headers=bearer(guests[0])
+                )
+                answer = await ask
+                assert (answer.status_code, answer.json()["code"]) == (400, "bad_name")
+        assert (await site.get("/api/me", guests[0]))["name"] == "Talbot"
