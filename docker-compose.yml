@@ -1,64 +1,139 @@
-# `docker compose up --build`, then open http://localhost:8000.
-# NERTZ_PUBLIC_URL, if set, is the address that links are given.
-# NERTZ_REPLAY_DAYS is how long replays are kept, or "forever".
+# A whole site: `docker compose up -d --build`, then open http://localhost.
+# Settings go in `.env`: copy `.env.example`. docs/hosting.md has the rest.
 name: nertz
 
-x-role: &role
-  build: .
+x-kept: &kept
   restart: unless-stopped
-  environment: &environment
+  # Unlike the default driver, this one rotates its files.
+  logging:
+    driver: local
+
+x-role: &role
+  <<: *kept
+  build: .
+  init: true
+  read_only: true
+  tmpfs: [/tmp]
+  cap_drop: [ALL]
+  security_opt: ["no-new-privileges:true"]
+  networks: [default, store]
+  # Each role reads those that it has a flag for. An empty one is unset.
+  environment:
+    NERTZ_HOST: 0.0.0.0
+    NERTZ_PORT: "8000"
     NERTZ_REDIS_URL: redis://valkey:6379
+    # Docker's networks. No role's port is published, so all who come from outside pass Caddy.
+    NERTZ_TRUSTED_PROXIES: 10.0.0.0/8,172.16.0.0/12,192.168.0.0/16,fc00::/7
+    NERTZ_BLOCKED_WORDS: ${NERTZ_BLOCKED_WORDS:+/etc/nertz/blocked-words.txt}
+    NERTZ_CONTACT: ${NERTZ_CONTACT:-}
+    NERTZ_INVITE_CODE: ${NERTZ_INVITE_CODE:-}
+    NERTZ_MEMORY_BUDGET: ${NERTZ_MEMORY_BUDGET:-}
+    NERTZ_PARTITIONS: ${NERTZ_PARTITIONS:-}
+    NERTZ_PUBLIC_URL: ${NERTZ_PUBLIC_URL:-}
+    NERTZ_REPLAY_DAYS: ${NERTZ_REPLAY_DAYS:-}
+    NERTZ_TRUSTED_CLIENTS: ${NERTZ_TRUSTED_CLIENTS:-}
+  volumes:
+    - type: bind
+      source: ${NERTZ_BLOCKED_WORDS:-/dev/null}
+      target: /etc/nertz/blocked-words.txt
+      read_only: true
   depends_on:
     valkey:
       condition: service_healthy
+  healthcheck:
+    test:
+      - CMD
+      - python
+      - -c
+      - |
+        from http.client import HTTPConnection
+        role = HTTPConnection("127.0.0.1:8000")
+        role.request("GET", "/readyz")
+        assert (answer := role.getresponse()).status == 200, answer.read()
+    interval: 10s
+    timeout: 5s
+    start_period: 30s
 
 services:
-  # It has no password, so its port is not published.
+  # It has no password, so only the roles can reach it.
   valkey:
+    <<: *kept
     image: valkey/valkey:9.1.0-alpine
-    command: valkey-server --appendonly yes --appendfsync always --maxmemory-policy noeviction --save ""
-    restart: unless-stopped
+    command: >-
+      valkey-server --appendonly yes --appendfsync always --save ""
+      --maxmemory ${NERTZ_STORE_MEMORY:-0} --maxmemory-policy noeviction
+    networks: [store]
     volumes:
       - store:/data
     healthcheck:
       # valkey-cli exits with 0 even when the answer is that the server is still loading.
-      test: valkey-cli ping | grep -q PONG
+      test: valkey-cli -u redis://127.0.0.1:6379 ping | grep -q PONG
       interval: 2s
       timeout: 2s
       start_period: 5m
 
-  gateway:
+  # Named, and not `replicas`, so that each can be checked and replaced by itself.
+  gateway-1:
     <<: *role
-    command: nertz gateway --host 0.0.0.0 --port 8000
-    environment:
-      <<: *environment
-      NERTZ_PUBLIC_URL: ${NERTZ_PUBLIC_URL:-}
-    ports:
-      - "8000:8000"
-    healthcheck:
-      test:
-        - CMD
-        - python
-        - -c
-        - import httpx; httpx.get("http://127.0.0.1:8000/readyz", trust_env=False).raise_for_status()
-      interval: 10s
-      timeout: 5s
-      start_period: 30s
-
-  sequencer:
+    command: nertz gateway
+  gateway-2:
+    <<: *role
+    command: nertz gateway
+  sequencer-1:
     <<: *role
     command: nertz sequencer
-
+  sequencer-2:
+    <<: *role
+    command: nertz sequencer
   projector:
     <<: *role
     command: nertz projector
-    environment:
-      <<: *environment
-      NERTZ_REPLAY_DAYS: ${NERTZ_REPLAY_DAYS:-30}
-
   bots:
     <<: *role
     command: nertz bots
 
+  caddy:
+    <<: *kept
+    image: caddy:2.11.4-alpine
+    command: caddy run --config /etc/caddy/Caddyfile
+    environment:
+      NERTZ_DOMAIN: ${NERTZ_DOMAIN:-:80}
+      NERTZ_GATEWAYS: gateway-1:8000 gateway-2:8000
+    ports:
+      - ${NERTZ_HTTP_PORT:-80}:80
+      - ${NERTZ_HTTPS_PORT:-443}:443
+      - ${NERTZ_HTTPS_PORT:-443}:443/udp
+    volumes:
+      - ./deploy/caddy:/etc/caddy:ro
+      - certificates:/data
+    depends_on: [gateway-1, gateway-2]
+    healthcheck:
+      # Its admin port, on the one route that it does not log.
+      test: wget -q -O /dev/null http://127.0.0.1:2019/metrics
+      interval: 10s
+      timeout: 5s
+
+  prometheus:
+    <<: *kept
+    profiles: [prometheus]
+    image: prom/prometheus:v3.5.0
+    # It has no login.
+    ports:
+      - 127.0.0.1:${NERTZ_PROMETHEUS_PORT:-9090}:9090
+    volumes:
+      - ./deploy/prometheus:/etc/prometheus:ro
+      - metrics:/prometheus
+    healthcheck:
+      test: wget -q -O /dev/null http://127.0.0.1:9090/-/ready
+      interval: 10s
+      timeout: 5s
+      start_period: 1m
+
+networks:
+  store:
+    internal: true
+
 volumes:
   store:
+  certificates:
+  metrics:

@@ -7,6 +7,8 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).resolve().parent.parent
+CONTAINERS = ROOT / "tests/deploy/containers.py"
+"""What `--containers` stands for. Its name keeps it out of the default run."""
 
 
 class WholeSuiteByDefault:
@@ -19,5 +21,6 @@ class WholeSuiteByDefault:
 
 if __name__ == "__main__":
     os.environ.setdefault("HYPOTHESIS_STORAGE_DIRECTORY", str(ROOT / ".hypothesis"))
-    arguments = ["-c", str(ROOT / "pyproject.toml"), *sys.argv[1:]]
+    asked = [str(CONTAINERS) if word == "--containers" else word for word in sys.argv[1:]]
+    arguments = ["-c", str(ROOT / "pyproject.toml"), *asked]
     sys.exit(pytest.main(arguments, plugins=[WholeSuiteByDefault()]))

@@ -3,11 +3,9 @@ import re
 import tomllib
 
 import pytest
-import yaml
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
-from tests.support.stores import IMAGE
 from tools.prepare import ROOT
 
 PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text())
@@ -55,9 +53,3 @@ def test_no_pin_holds_the_address_of_a_registry():
         part for part in WANTED if "://" in (ROOT / f"requirements/{part}.txt").read_text()
     ] == []
     assert '"resolved"' not in (ROOT / "package-lock.json").read_text()
-
-
-def test_compose_runs_the_valkey_that_the_tests_do():
-    services = yaml.safe_load((ROOT / "docker-compose.yml").read_text())["services"]
-
-    assert services["valkey"]["image"] == IMAGE

@@ -18,7 +18,8 @@ DOCKER_ANSWER_S_MAX = 5
 @contextmanager
 def single_store(folder: Path) -> Iterator[str]:
     """One server: in a container where there is a Docker engine, else the embedded one."""
-    with _container() if _has_docker_engine() else local_store(folder, say=_say) as url:
+    in_container = os.environ.get("TEST_STORE") != "embedded" and has_docker_engine()
+    with _container() if in_container else local_store(folder, say=_say) as url:
         yield url
 
 
@@ -31,9 +32,7 @@ def free_ports(count: int) -> list[int]:
         return [listener.getsockname()[1] for listener in listeners]
 
 
-def _has_docker_engine() -> bool:
-    if os.environ.get("TEST_STORE") == "embedded":
-        return False
+def has_docker_engine() -> bool:
     if not (os.environ.get("DOCKER_HOST") or DOCKER_SOCKET.exists()):
         return False
     import docker

@@ -1,0 +1,138 @@
+"""docker-compose.yml with no Docker: its commands and environment, as processes on loopback."""
+
+import asyncio
+import json
+import os
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+from tests.deploy.programs import DEPLOY, bare_environment, output_of, program
+from tests.support.stores import free_ports
+from tests.support.waiting import PATIENCE_S, eventually
+
+START_S_MAX = 90
+
+
+def compose_services(folder: Path, dot_env: str = "") -> dict:
+    """The services as Compose itself reads them, given this as `.env`."""
+    (folder / ".env").write_text(dot_env)
+    command = [program("docker-compose"), "--env-file", folder / ".env"]
+    config = output_of(*command, "config", "--format", "json", env={"HOME": str(folder)})
+    return json.loads(config)["services"]
+
+
+def loopback_caddyfile(folder: Path, admin_port: int) -> Path:
+    """The real one, under options that keep Caddy on this machine and out of its trust store."""
+    path = folder / "Caddyfile"
+    path.write_text(f"""{{
+        admin 127.0.0.1:{admin_port}
+        default_bind 127.0.0.1
+        auto_https disable_redirects
+        local_certs
+        skip_install_trust
+        ocsp_stapling off
+    }}
+    import "{DEPLOY / "caddy/Caddyfile"}"
+    """)
+    return path
+
+
+class LocalCompose:
+    """Only addresses and paths are changed: each container becomes a port and a folder."""
+
+    def __init__(self, folder: Path, dot_env: str = "") -> None:
+        self._folder = folder
+        self.services = compose_services(folder, dot_env)
+        self._admin_port, *ports = free_ports(1 + len(self.services))
+        self.ports = dict(zip(self.services, ports, strict=True))
+        self._running: dict[str, subprocess.Popen] = {}
+        folders = [Path(sys.executable), program("caddy"), program("valkey-server")]
+        self._search_path = os.pathsep.join([*(str(it.parent) for it in folders), os.defpath])
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *error) -> None:
+        for name, process in reversed(self._running.items()):
+            process.kill()
+            process.wait()
+            print(f"== {name}\n{self._log(name).read_text()}")
+
+    async def up(self) -> None:
+        waiting = dict(self.services)
+        while waiting:
+            free = [
+                name for name, it in waiting.items() if not waiting.keys() & it.get("depends_on", {})
+            ]
+            await asyncio.gather(*map(self.start, free))
+            waiting = {name: it for name, it in waiting.items() if name not in free}
+
+    async def start(self, name: str) -> None:
+        """Returns when its health check passes."""
+        self._launch(name)
+        await eventually(lambda: asyncio.to_thread(self._is_healthy, name), START_S_MAX)
+
+    async def stop(self, name: str) -> None:
+        self._running[name].terminate()
+        assert await asyncio.to_thread(self._running[name].wait, PATIENCE_S) == 0
+
+    def run(self, name: str, *command: str) -> str:
+        """As `docker compose exec` does."""
+        words = [self._local(name, word) for word in command]
+        return output_of(*words, env=self._environment(name), cwd=self._folder / name)
+
+    def _launch(self, name: str) -> None:
+        command = [self._local(name, word) for word in self.services[name]["command"]]
+        if name == "valkey":
+            command += ["--bind", "127.0.0.1", "--port", str(self.ports[name])]
+        (self._folder / name).mkdir(exist_ok=True)
+        with self._log(name).open("a") as log:
+            self._running[name] = subprocess.Popen(
+                command, env=self._environment(name), cwd=self._folder / name, stdout=log, stderr=log
+            )
+
+    def _is_healthy(self, name: str) -> bool:
+        assert self._running[name].poll() is None, f"{name} has exited."
+        kind, *check = self.services[name]["healthcheck"]["test"]
+        if name == "caddy":  # Its image has wget, and this machine may not.
+            url = check[0].split()[-1]
+            check = ["python", "-c", f"from urllib.request import urlopen; urlopen({url!r})"]
+        elif kind == "CMD-SHELL":
+            check = ["sh", "-c", *check]
+        try:
+            self.run(name, *check)
+        except AssertionError:
+            return False
+        return True
+
+    def _environment(self, name: str) -> dict[str, str]:
+        given = self.services[name].get("environment", {})
+        env = {key: self._local(name, value) for key, value in given.items()}
+        port = self.ports[name]
+        if name == "caddy":
+            domain = env["NERTZ_DOMAIN"]
+            env["NERTZ_DOMAIN"] = f":{port}" if domain == ":80" else f"{domain}:{port}"
+        elif name != "valkey":
+            assert (env["NERTZ_HOST"], env["NERTZ_PORT"]) == ("0.0.0.0", "8000")
+            env |= {"NERTZ_HOST": "127.0.0.1", "NERTZ_PORT": str(port)}
+            env["NERTZ_TRUSTED_PROXIES"] = env["NERTZ_TRUSTED_PROXIES"].replace("172.16.", "127.0.")
+        home = {"HOME": str(self._folder / name), "PATH": self._search_path}
+        return bare_environment() | env | home
+
+    def _local(self, name: str, text: str) -> str:
+        def address(found: re.Match) -> str:
+            host = name if found[1] == "127.0.0.1" else found[1]
+            inside = {"valkey": "6379", "caddy": "2019"}.get(host, "8000")
+            assert found[2] == inside, f"{host} does not listen on {found[2]}."
+            return f"127.0.0.1:{self._admin_port if host == 'caddy' else self.ports[host]}"
+
+        if text == "/etc/caddy/Caddyfile":
+            return str(loopback_caddyfile(self._folder, self._admin_port))
+        mounts = {it["target"]: it["source"] for it in self.services[name].get("volumes", [])}
+        hosts = "|".join(map(re.escape, [*self.services, "127.0.0.1"]))
+        return mounts.get(text) or re.sub(rf"({hosts}):(\d+)", address, text)
+
+    def _log(self, name: str) -> Path:
+        return self._folder / f"{name}.log"

@@ -1,0 +1,38 @@
+"""The deployments' own tools, from conda-forge."""
+
+import os
+import subprocess
+from pathlib import Path
+
+from nertz.embedded.conda_forge import fetch
+from nertz.embedded.finding import PINNED
+from tools.prepare import ROOT
+
+DEPLOY = ROOT / "deploy"
+
+PINS = {
+    "actionlint": "1.7.7",
+    "caddy": "2.11.4",
+    "docker-compose": "2.39.4",
+    "kustomize": "5.7.1",
+    "prometheus": "3.5.0",
+    "valkey-server": PINNED.number,
+}
+
+
+def program(package: str, name: str | None = None) -> Path:
+    return fetch(package, PINS[package], say=print) / (name or package)
+
+
+def bare_environment() -> dict[str, str]:
+    """So that no setting of the developer's own site counts."""
+    return {"PATH": os.environ["PATH"]}
+
+
+def output_of(*command, env=None, cwd=ROOT) -> str:
+    """Fails with what the command said, if it failed."""
+    done = subprocess.run(
+        command, capture_output=True, text=True, cwd=cwd, env=bare_environment() | (env or {})
+    )
+    assert done.returncode == 0, done.stdout + done.stderr
+    return done.stdout

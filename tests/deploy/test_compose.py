@@ -1,0 +1,216 @@
+import asyncio
+import re
+import ssl
+import subprocess
+import sys
+
+import httpx
+import pytest
+import yaml
+
+from nertz.gateway import limits
+from tests.deploy.local import LocalCompose, compose_services
+from tests.deploy.match import PAIRS, SINGLES, play_through_restarts
+from tests.deploy.programs import DEPLOY, PINS, bare_environment, output_of, program
+from tests.deploy.settings import ROLES, variables_of
+from tests.support.site import Site
+from tests.support.stores import IMAGE
+from tests.support.waiting import eventually
+from tools.prepare import ROOT
+
+EXAMPLE = re.sub(r"^#(?=\w)", "", (ROOT / ".env.example").read_text(), flags=re.M)
+"""With every line turned on."""
+TRUSTED = "203.0.113.7"
+
+
+def roles(services):
+    return {name: service for name, service in services.items() if "build" in service}
+
+
+@pytest.mark.timeout(600)
+async def test_a_match_through_caddy_outlives_a_restart_of_each_service(tmp_path):
+    with LocalCompose(tmp_path) as compose:
+        assert set(compose.services) == {*PAIRS, *SINGLES}
+        await compose.up()
+
+        await play_through_restarts(f"http://127.0.0.1:{compose.ports['caddy']}", compose)
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    return tmp_path_factory.mktemp("compose")
+
+
+@pytest.fixture(scope="module")
+def compose(folder):
+    """With a domain, whose certificate Caddy signs for itself."""
+    (folder / "words.txt").write_text("scoundrel\n")
+    dot_env = f"""
+        NERTZ_DOMAIN=localhost
+        NERTZ_BLOCKED_WORDS={folder}/words.txt
+        NERTZ_TRUSTED_CLIENTS={TRUSTED}
+    """
+    with LocalCompose(folder, dot_env) as it:
+        asyncio.run(it.up())
+        yield it
+
+
+@pytest.fixture
+async def site(compose, folder):
+    await eventually(lambda: list(folder.rglob("localhost.crt")))
+    async with Site([f"https://localhost:{compose.ports['caddy']}"]) as site:
+        site.tls = ssl.create_default_context(cafile=next(folder.rglob("root.crt")))
+        await eventually(lambda: answers(site))
+        yield site
+
+
+async def answers(site):
+    try:
+        return (await site.http.get("/readyz")).is_success
+    except httpx.TransportError:
+        return False
+
+
+async def test_the_domain_turns_on_https_for_links_and_cookies(site):
+    guest = await site.http.post("/api/guests", json={"name": "Ana"})
+    opened = await site.post_table({"rules": {"preset": "blitz"}}, {"Origin": site.url})
+
+    assert "Secure" in guest.headers["set-cookie"]
+    assert opened.json()["url"].startswith(f"{site.url}/t/")
+
+
+async def test_the_file_of_blocked_words_reaches_the_gateways(site):
+    assert (await site.http.post("/api/guests", json={"name": "Scoundrel"})).is_client_error
+
+
+@pytest.mark.parametrize("path", ["/metrics", "/metrics/", "/metrics?a=1", "/%6detrics"])
+async def test_caddy_keeps_metrics_private(site, path):
+    answer = await site.http.get(path)
+
+    assert (answer.status_code, answer.text) == (404, "")
+
+
+async def test_a_socket_stays_open_through_a_reload_of_caddy(site, compose):
+    watcher = await site.open(await site.table(), ssl=site.tls)
+    await watcher.send(type="hello")
+    await watcher.frame("view")
+
+    reload = ["caddy", "reload", "--force", "--config", "/etc/caddy/Caddyfile"]
+    await asyncio.to_thread(compose.run, "caddy", *reload)
+
+    await watcher.send(type="ping")
+    await watcher.frame("pong")
+
+
+async def test_limits_go_by_the_address_that_caddy_saw(site, compose):
+    """The site trusts one address, and a visitor's own word for being at it counts for nothing."""
+
+    async def is_limited(url):
+        async with httpx.AsyncClient(verify=site.tls, headers={"X-Forwarded-For": TRUSTED}) as http:
+            for _ in range(5 * limits.MISSES.burst):
+                if (await http.get(f"{url}/api/tables/aaaaaaaa00")).status_code == 429:
+                    return True
+        return False
+
+    assert not await is_limited(f"http://127.0.0.1:{compose.ports['gateway-1']}")
+    assert await is_limited(site.url)
+
+
+async def test_every_metric_in_the_alerts_exists(compose):
+    [group] = yaml.safe_load((DEPLOY / "prometheus/alerts.yml").read_text())["groups"]
+    expressions = " ".join(rule["expr"] for rule in group["rules"])
+    named = set(re.findall(r"nertz_\w+(?:\{[^}]*\})?", expressions))
+    assert named
+
+    served = set()
+    async with httpx.AsyncClient() as http:
+        for name in roles(compose.services):
+            text = (await http.get(f"http://127.0.0.1:{compose.ports[name]}/metrics")).text
+            for metric, labels in re.findall(r"^(\w+)(\{.*\})? ", text, re.M):
+                served |= {metric, metric + labels}
+
+    assert named - served == set()
+
+
+def test_prometheus_scrapes_every_role(compose):
+    [job] = yaml.safe_load((DEPLOY / "prometheus/prometheus.yml").read_text())["scrape_configs"]
+
+    assert set(job["static_configs"][0]["targets"]) == {
+        f"{name}:{role['environment']['NERTZ_PORT']}" for name, role in roles(compose.services).items()
+    }
+
+
+def test_an_operators_commands_need_no_flags_in_a_roles_container(compose):
+    assert "sequencer" in compose.run("projector", "nertz", "status")
+
+
+@pytest.fixture(scope="module")
+def example(tmp_path_factory):
+    return compose_services(tmp_path_factory.mktemp("example"), EXAMPLE)
+
+
+def test_the_example_has_every_variable_that_the_compose_file_reads():
+    read = set(re.findall(r"\$\{(\w+)", (ROOT / "docker-compose.yml").read_text()))
+
+    assert set(re.findall(r"^NERTZ_\w+", EXAMPLE, re.M)) == read
+
+
+def test_every_setting_of_a_role_passes_through(example):
+    of_no_use = {"NERTZ_DATA", "NERTZ_LAN", "NERTZ_REBUILD", "NERTZ_REPLICAS"}
+    for role in roles(example).values():
+        assert set(role["environment"]) == variables_of(*ROLES) - of_no_use
+        assert all(role["environment"].values())
+
+
+def test_only_caddy_is_open_to_the_world(example):
+    published = {
+        (name, port.get("host_ip"))
+        for name, service in example.items()
+        for port in service.get("ports", [])
+    }
+
+    assert published == {("caddy", None), ("prometheus", "127.0.0.1")}
+    assert not example["valkey"]["networks"].keys() & example["caddy"]["networks"].keys()
+
+
+def test_every_service_is_checked_and_restarted(example):
+    for service in example.values():
+        assert (bool(service["healthcheck"]["test"]), service["restart"]) == (True, "unless-stopped")
+
+
+def test_the_images_are_the_versions_that_the_tests_run(example):
+    assert {name: it["image"] for name, it in example.items() if "image" in it} == {
+        "valkey": IMAGE,
+        "caddy": f"caddy:{PINS['caddy']}-alpine",
+        "prometheus": f"prom/prometheus:v{PINS['prometheus']}",
+    }
+
+
+def test_our_image_is_pinned_and_not_root():
+    dockerfile = (ROOT / "Dockerfile").read_text()
+
+    [base] = set(re.findall(r"^FROM (\S+)", dockerfile, re.M))
+    assert re.fullmatch(r"python:\d+\.\d+\.\d+-slim-\w+", base)
+    assert re.findall(r"^USER (.*)", dockerfile, re.M) == ["10001"]
+
+
+def test_the_caddyfile_is_valid_and_formatted(tmp_path):
+    caddy, file, home = program("caddy"), DEPLOY / "caddy/Caddyfile", {"HOME": str(tmp_path)}
+
+    assert output_of(caddy, "fmt", file, env=home) == file.read_text()
+    # `validate` would start health checks on the default gateway's port, which is not the tests'.
+    assert '"nertz.example.org"' in output_of(
+        caddy, "adapt", "--config", file, env=home | {"NERTZ_DOMAIN": "nertz.example.org"}
+    )
+
+
+def test_with_no_engine_the_containers_test_fails_and_says_why(tmp_path):
+    done = subprocess.run(
+        [sys.executable, ROOT / "tools/run_tests.py", "--containers", "-p", "no:cacheprovider"],
+        env=bare_environment() | {"DOCKER_HOST": f"unix://{tmp_path}/absent", "HOME": str(tmp_path)},
+        capture_output=True,
+        text=True,
+    )
+
+    assert done.returncode == 1
+    assert "needs a Docker engine, and none answers" in done.stdout

@@ -1,0 +1,97 @@
+import sys
+from pathlib import Path
+
+import httpx
+import pytest
+import yaml
+
+from tests.deploy.programs import DEPLOY, output_of, program
+from tests.deploy.settings import ROLES, variables_of
+from tests.support.stores import free_ports
+
+
+@pytest.fixture(scope="module")
+def built():
+    return output_of(program("kustomize"), "build", DEPLOY / "kubernetes")
+
+
+@pytest.fixture(scope="module")
+def find(built):
+    objects = {(it["kind"], it["metadata"]["name"]): it for it in yaml.safe_load_all(built)}
+    return lambda kind, name: objects[kind, name]
+
+
+def pod_of(find, role):
+    template = find("Deployment", f"nertz-{role}")["spec"]["template"]
+    [container] = template["spec"]["containers"]
+    return template, container
+
+
+def test_the_manifests_fit_the_schemas_of_kubernetes(built, tmp_path):
+    (tmp_path / "site.yaml").write_text(built)
+    validate = Path(sys.executable).with_name("kubernetes-validate")
+
+    said = output_of(validate, "--strict", tmp_path / "site.yaml")
+
+    assert said.count("Validated") == len(list(yaml.safe_load_all(built))), said
+
+
+@pytest.mark.parametrize("role", ROLES)
+def test_a_role_is_confined_and_is_replaced_without_a_gap(find, role):
+    pod, container = pod_of(find, role)
+    budget = find("PodDisruptionBudget", f"nertz-{role}")["spec"]
+    rolling = find("Deployment", f"nertz-{role}")["spec"]["strategy"]["rollingUpdate"]
+
+    assert container["image"] == "registry.example.org/nertz:0.1.0"
+    assert pod["spec"]["securityContext"]["runAsNonRoot"]
+    assert container["securityContext"]["readOnlyRootFilesystem"]
+    assert container["resources"].keys() == {"requests", "limits"}
+    assert rolling == {"maxSurge": 1, "maxUnavailable": 0}
+    assert budget["selector"]["matchLabels"] == pod["metadata"]["labels"]
+
+
+@pytest.mark.parametrize("role", ROLES)
+def test_a_roles_command_and_environment_pass_its_probes_on_a_cluster(
+    find, role, processes, cluster_server
+):
+    _, container = pod_of(find, role)
+    settings, secret = container["envFrom"]
+    env = find("ConfigMap", settings["configMapRef"]["name"])["data"]
+    env = env | {it["name"]: it["value"] for it in container["env"]}
+    assert env.keys() - variables_of(*ROLES) == {"NERTZ_DOMAIN"}
+    assert container["ports"] == [{"name": "http", "containerPort": int(env["NERTZ_PORT"])}]
+    assert secret == {"secretRef": {"name": "nertz"}}
+
+    [port] = free_ports(1)
+    env |= {"NERTZ_HOST": "127.0.0.1", "NERTZ_PORT": str(port), "NERTZ_REDIS_URL": cluster_server}
+    env = {k: v.replace("/etc/nertz/files", str(DEPLOY / "kubernetes")) for k, v in env.items()}
+    assert container["command"] == ["nertz", role]
+    processes.start(role, env=env)
+
+    for probe in ("startupProbe", "livenessProbe", "readinessProbe"):
+        url = f"http://127.0.0.1:{port}{container[probe]['httpGet']['path']}"
+        assert httpx.get(url, timeout=60).status_code == 200
+
+
+def test_the_ingress_leads_to_the_gateways_except_for_metrics(find):
+    pod, container = pod_of(find, "gateway")
+    ingress = find("Ingress", "nertz")["spec"]
+    [rule] = ingress["rules"]
+
+    reached = {}
+    for path in rule["http"]["paths"]:
+        backend = path["backend"]["service"]
+        service = find("Service", backend["name"])["spec"]
+        [port] = service["ports"]
+        assert (service["selector"], port["name"]) == (pod["metadata"]["labels"], backend["port"]["name"])
+        reached[path["path"]] = port.get("targetPort", port["port"]) in container["ports"][0].values()
+
+    assert reached == {"/": True, "/metrics": False}
+    assert [rule["host"]] == ingress["tls"][0]["hosts"] == ["nertz.example.org"]
+
+
+def test_the_autoscaler_owns_the_count_of_gateways_and_each_lingers(find):
+    target = find("HorizontalPodAutoscaler", "nertz-gateway")["spec"]["scaleTargetRef"]
+
+    assert "replicas" not in find(target["kind"], target["name"])["spec"]
+    assert pod_of(find, "gateway")[1]["lifecycle"]["preStop"]["exec"]["command"][0] == "sleep"
