@@ -4,6 +4,7 @@ import asyncio
 import json
 import os
 import re
+import socket
 import subprocess
 import sys
 from pathlib import Path
@@ -95,6 +96,9 @@ class LocalCompose:
 
     def _is_healthy(self, name: str) -> bool:
         assert self._running[name].poll() is None, f"{name} has exited."
+        with socket.socket() as probe:  # Cheaper than the check, while it is still starting.
+            if probe.connect_ex(("127.0.0.1", self.ports[name])):
+                return False
         kind, *check = self.services[name]["healthcheck"]["test"]
         if name == "caddy":  # Its image has wget, and this machine may not.
             url = check[0].split()[-1]

@@ -22,12 +22,13 @@ EXAMPLE = re.sub(r"^#(?=\w)", "", (ROOT / ".env.example").read_text(), flags=re.
 """With every line turned on."""
 TRUSTED = "203.0.113.7"
 
+pytestmark = pytest.mark.timeout(600)  # The first to run fetches the tools.
+
 
 def roles(services):
     return {name: service for name, service in services.items() if "build" in service}
 
 
-@pytest.mark.timeout(600)
 async def test_a_match_through_caddy_outlives_a_restart_of_each_service(tmp_path):
     with LocalCompose(tmp_path) as compose:
         assert set(compose.services) == {*PAIRS, *SINGLES}
@@ -91,7 +92,7 @@ async def test_caddy_keeps_metrics_private(site, path):
 
 
 async def test_a_socket_stays_open_through_a_reload_of_caddy(site, compose):
-    watcher = await site.open(await site.table(), ssl=site.tls)
+    watcher = await site.open(await site.table(public=True), ssl=site.tls)
     await watcher.send(type="hello")
     await watcher.frame("view")
 
