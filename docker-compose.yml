@@ -94,7 +94,7 @@ services:
 
   caddy:
     <<: *kept
-    image: caddy:2.11.4-alpine
+    image: caddy:2.11.2-alpine
     command: caddy run --config /etc/caddy/Caddyfile
     environment:
       NERTZ_DOMAIN: ${NERTZ_DOMAIN:-:80}

@@ -11,11 +11,11 @@ from tools.prepare import ROOT
 DEPLOY = ROOT / "deploy"
 
 PINS = {
-    "actionlint": "1.7.7",
-    "caddy": "2.11.4",
-    "docker-compose": "2.39.4",
-    "kustomize": "5.7.1",
-    "prometheus": "3.5.0",
+    "actionlint": "1.7.12",
+    "caddy": "2.11.2",
+    "docker-compose": "5.5.1",
+    "kustomize": "5.8.1",
+    "prometheus": "2.34.0",  # For promtool. It is the newest there, and older than the image.
     "valkey-server": PINNED.number,
 }
 
