@@ -34,7 +34,9 @@ class Restarts:
 @pytest.fixture
 def containers(tmp_path, monkeypatch):
     if not has_docker_engine():
-        message = "--containers needs a Docker engine, and none answers: start one, or set DOCKER_HOST."
+        message = (
+            "--containers needs a Docker engine, and none answers: start one, or set DOCKER_HOST."
+        )
         pytest.fail(message, pytrace=False)
     for name in [name for name in os.environ if name.startswith(("NERTZ_", "COMPOSE_"))]:
         monkeypatch.delenv(name)

@@ -65,7 +65,9 @@ class LocalCompose:
         waiting = dict(self.services)
         while waiting:
             free = [
-                name for name, it in waiting.items() if not waiting.keys() & it.get("depends_on", {})
+                name
+                for name, it in waiting.items()
+                if not waiting.keys() & it.get("depends_on", {})
             ]
             await asyncio.gather(*map(self.start, free))
             waiting = {name: it for name, it in waiting.items() if name not in free}
@@ -91,7 +93,11 @@ class LocalCompose:
         (self._folder / name).mkdir(exist_ok=True)
         with self._log(name).open("a") as log:
             self._running[name] = subprocess.Popen(
-                command, env=self._environment(name), cwd=self._folder / name, stdout=log, stderr=log
+                command,
+                env=self._environment(name),
+                cwd=self._folder / name,
+                stdout=log,
+                stderr=log,
             )
 
     def _is_healthy(self, name: str) -> bool:

@@ -21,7 +21,9 @@ async def play_through_restarts(url, compose):
     site = client.Site(url)
     guests = [await site.guest(name) for name in ("Ana", "Bo")]
     rules = RULES | {"pile_size": len(PILE)}
-    link = await site.open_table(guests[0].token, rules, seats=2, decks={0: stacked(" ".join(PILE))})
+    link = await site.open_table(
+        guests[0].token, rules, seats=2, decks={0: stacked(" ".join(PILE))}
+    )
     assert link.url == f"{url}/t/{link.table}"
 
     async with contextlib.AsyncExitStack() as stack:
@@ -60,7 +62,9 @@ async def play_through_restarts(url, compose):
 
 
 async def _see_a_bot_play(site, guest):
-    link = await site.open_table(guest.token, RULES, seats=2, bots=["hard"], decks={1: stacked("AC")})
+    link = await site.open_table(
+        guest.token, RULES, seats=2, bots=["hard"], decks={1: stacked("AC")}
+    )
     async with site.table(link.table, guest.token) as table:
         await table.sit(0)
         await table.send(client.Start())

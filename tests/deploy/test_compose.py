@@ -137,7 +137,8 @@ def test_prometheus_scrapes_every_role(compose):
     [job] = yaml.safe_load((DEPLOY / "prometheus/prometheus.yml").read_text())["scrape_configs"]
 
     assert set(job["static_configs"][0]["targets"]) == {
-        f"{name}:{role['environment']['NERTZ_PORT']}" for name, role in roles(compose.services).items()
+        f"{name}:{role['environment']['NERTZ_PORT']}"
+        for name, role in roles(compose.services).items()
     }
 
 
@@ -176,7 +177,10 @@ def test_only_caddy_is_open_to_the_world(example):
 
 def test_every_service_is_checked_and_restarted(example):
     for service in example.values():
-        assert (bool(service["healthcheck"]["test"]), service["restart"]) == (True, "unless-stopped")
+        assert (bool(service["healthcheck"]["test"]), service["restart"]) == (
+            True,
+            "unless-stopped",
+        )
 
 
 def test_the_images_are_the_versions_that_the_tests_run(example):
@@ -205,7 +209,8 @@ def test_the_caddyfile_is_valid_and_formatted(tmp_path):
 def test_with_no_engine_the_containers_test_fails_and_says_why(tmp_path):
     done = subprocess.run(
         [sys.executable, ROOT / "tools/run_tests.py", "--containers", "-p", "no:cacheprovider"],
-        env=bare_environment() | {"DOCKER_HOST": f"unix://{tmp_path}/absent", "HOME": str(tmp_path)},
+        env=bare_environment()
+        | {"DOCKER_HOST": f"unix://{tmp_path}/absent", "HOME": str(tmp_path)},
         capture_output=True,
         text=True,
     )

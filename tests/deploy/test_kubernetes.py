@@ -83,8 +83,13 @@ def test_the_ingress_leads_to_the_gateways_except_for_metrics(find):
         backend = path["backend"]["service"]
         service = find("Service", backend["name"])["spec"]
         [port] = service["ports"]
-        assert (service["selector"], port["name"]) == (pod["metadata"]["labels"], backend["port"]["name"])
-        reached[path["path"]] = port.get("targetPort", port["port"]) in container["ports"][0].values()
+        assert (service["selector"], port["name"]) == (
+            pod["metadata"]["labels"],
+            backend["port"]["name"],
+        )
+        reached[path["path"]] = (
+            port.get("targetPort", port["port"]) in container["ports"][0].values()
+        )
 
     assert reached == {"/": True, "/metrics": False}
     assert [rule["host"]] == ingress["tls"][0]["hosts"] == ["nertz.example.org"]

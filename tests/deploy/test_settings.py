@@ -67,7 +67,9 @@ def test_a_row_has_the_flags_value_and_its_servers(name):
 def test_a_row_has_the_flags_default(name):
     flags = servers_with(name)
     # A role has no port unless it is given one, which its row says in words.
-    meant = {server: shown(flag.default) for server, flag in flags.items() if flag.default is not None}
+    meant = {
+        server: shown(flag.default) for server, flag in flags.items() if flag.default is not None
+    }
     of_serve, _, otherwise = TABLE[name].default.replace("`", "").rpartition(" for serve, else ")
 
     if not meant:
