@@ -33,7 +33,7 @@ def test_the_manifests_fit_the_schemas_of_kubernetes(built, tmp_path):
 
     said = output_of(validate, "--strict", tmp_path / "site.yaml")
 
-    assert said.count("Validated") == len(list(yaml.safe_load_all(built))), said
+    assert said.count(" passed for ") == len(list(yaml.safe_load_all(built))), said
 
 
 @pytest.mark.parametrize("role", ROLES)
