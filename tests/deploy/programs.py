@@ -15,13 +15,12 @@ PINS = {
     "caddy": "2.11.2",
     "docker-compose": "5.5.1",
     "kustomize": "5.8.1",
-    "prometheus": "2.34.0",  # For promtool. It is the newest there, and older than the image.
     "valkey-server": PINNED.number,
 }
 
 
-def program(package: str, name: str | None = None) -> Path:
-    return fetch(package, PINS[package], say=print) / (name or package)
+def program(package: str) -> Path:
+    return fetch(package, PINS[package], say=print) / package
 
 
 def bare_environment() -> dict[str, str]:

@@ -6,6 +6,7 @@ import sys
 from pathlib import Path
 
 from tests.deploy.programs import DEPLOY, output_of, program
+from tests.deploy.promtool import promtool
 from tests.deploy.settings import variables_of
 from tools.prepare import ROOT
 
@@ -13,10 +14,8 @@ UNIT = (DEPLOY / "nertz.service").read_text()
 
 
 def test_promtool_accepts_the_config_and_the_alerts_fire_when_they_should():
-    promtool = program("prometheus", "promtool")
-
-    output_of(promtool, "check", "config", DEPLOY / "prometheus/prometheus.yml")
-    output_of(promtool, "test", "rules", DEPLOY / "prometheus/alerts.test.yml")
+    output_of(promtool(), "check", "config", DEPLOY / "prometheus/prometheus.yml")
+    output_of(promtool(), "test", "rules", DEPLOY / "prometheus/alerts.test.yml")
 
 
 def test_actionlint_accepts_the_workflow():
