@@ -1,4 +1,5 @@
 # For the cluster's default ingress class. A socket works on any gateway, so none need be sticky.
+# An Ingress cannot refuse a path: a gateway itself refuses /metrics to all that a proxy passes on.
 apiVersion: networking.k8s.io/v1
 kind: Ingress
 metadata:
@@ -16,22 +17,7 @@ spec:
     - host: NERTZ_DOMAIN
       http:
         paths:
-          - path: /metrics
-            pathType: Prefix
-            backend:
-              service: {name: nertz-closed, port: {name: closed}}
           - path: /
             pathType: Prefix
             backend:
               service: {name: nertz-gateway, port: {name: http}}
----
-# An Ingress cannot refuse a path, so /metrics leads to a port on which nothing listens. A service
-# with no pods would not do: some controllers drop its rule, and the path falls through to `/`.
-apiVersion: v1
-kind: Service
-metadata:
-  name: nertz-closed
-spec:
-  selector: {app.kubernetes.io/component: gateway}
-  ports:
-    - {name: closed, port: 9}

@@ -3,6 +3,7 @@ rule_files: [alerts.yml]
 
 tests:
   - name: a sound site with no memory limit raises nothing
+    interval: 1m
     input_series:
       - {series: 'up{job="nertz"}', values: 1x30}
       - {series: nertz_sockets, values: 0x30}
@@ -27,6 +28,7 @@ tests:
         exp_samples: []
 
   - name: a site with everything wrong raises everything
+    interval: 1m
     input_series:
       - {series: 'up{job="nertz"}', values: 0x30}
       - {series: nertz_store_up, values: 0x30}

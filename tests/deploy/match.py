@@ -40,6 +40,7 @@ async def play_through_restarts(url, compose):
 
         for name in PAIRS:
             await compose.stop(name)
+            await site.guest("Newcomer")
             await play()
             await compose.start(name)
         for name in SINGLES:

@@ -8,6 +8,9 @@ import yaml
 from tests.deploy.programs import DEPLOY, output_of, program
 from tests.deploy.settings import ROLES, variables_of
 from tests.support.stores import free_ports
+from tests.support.waiting import PATIENCE_S, eventually
+
+PROBES = ["startupProbe", "livenessProbe", "readinessProbe"]
 
 
 @pytest.fixture(scope="module")
@@ -51,7 +54,7 @@ def test_a_role_is_confined_and_is_replaced_without_a_gap(find, role):
 
 
 @pytest.mark.parametrize("role", ROLES)
-def test_a_roles_command_and_environment_pass_its_probes_on_a_cluster(
+async def test_a_roles_command_and_environment_pass_its_probes_on_a_cluster(
     find, role, processes, cluster_server
 ):
     _, container = pod_of(find, role)
@@ -68,31 +71,30 @@ def test_a_roles_command_and_environment_pass_its_probes_on_a_cluster(
     assert container["command"] == ["nertz", role]
     processes.start(role, env=env)
 
-    for probe in ("startupProbe", "livenessProbe", "readinessProbe"):
-        url = f"http://127.0.0.1:{port}{container[probe]['httpGet']['path']}"
-        assert httpx.get(url, timeout=60).status_code == 200
+    async with httpx.AsyncClient(base_url=f"http://127.0.0.1:{port}", timeout=PATIENCE_S) as http:
+
+        async def passes_its_probes():
+            paths = [container[probe]["httpGet"]["path"] for probe in PROBES]
+            return all([(await http.get(path)).is_success for path in [*paths, "/metrics"]])
+
+        await eventually(passes_its_probes)
+        if role == "gateway":
+            by_the_ingress = await http.get("/metrics", headers={"X-Forwarded-For": "10.0.0.7"})
+            assert by_the_ingress.status_code == 403
 
 
-def test_the_ingress_leads_to_the_gateways_except_for_metrics(find):
+def test_the_ingress_leads_from_the_domain_to_the_gateways(find):
     pod, container = pod_of(find, "gateway")
     ingress = find("Ingress", "nertz")["spec"]
     [rule] = ingress["rules"]
+    [path] = rule["http"]["paths"]
+    service = find("Service", path["backend"]["service"]["name"])["spec"]
+    [port] = service["ports"]
 
-    reached = {}
-    for path in rule["http"]["paths"]:
-        backend = path["backend"]["service"]
-        service = find("Service", backend["name"])["spec"]
-        [port] = service["ports"]
-        assert (service["selector"], port["name"]) == (
-            pod["metadata"]["labels"],
-            backend["port"]["name"],
-        )
-        reached[path["path"]] = (
-            port.get("targetPort", port["port"]) in container["ports"][0].values()
-        )
-
-    assert reached == {"/": True, "/metrics": False}
     assert [rule["host"]] == ingress["tls"][0]["hosts"] == ["nertz.example.org"]
+    assert service["selector"] == pod["metadata"]["labels"]
+    assert port["name"] == path["backend"]["service"]["port"]["name"]
+    assert port["targetPort"] == container["ports"][0]["name"]
 
 
 def test_the_autoscaler_owns_the_count_of_gateways_and_each_lingers(find):

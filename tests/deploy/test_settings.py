@@ -19,7 +19,9 @@ class Row(NamedTuple):
 
 def documented() -> dict[str, Row]:
     section = (ROOT / "docs/running.md").read_text().split("\n## Flags\n")[1].split("\n## ")[0]
-    rows = [Row(*row) for row in re.findall(r"^\| `(--.*?)` \| (.*?) \| ([^|]*?) ?\|", section, re.M)]
+    rows = [
+        Row(*row) for row in re.findall(r"^\| `(--.*?)` \| (.*?) \| ([^|]*?) ?\|", section, re.M)
+    ]
     by_flag = {row.usage.split()[0]: row for row in rows}
     assert len(by_flag) == len(rows), "A flag has two rows."
     return by_flag
