@@ -54,6 +54,7 @@ def containers(tmp_path, monkeypatch):
     with compose:
         yield compose
         compose.ask("logs")
+        compose.ask("down", "--rmi", "local")
 
 
 @pytest.mark.timeout(1200)

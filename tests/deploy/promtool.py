@@ -21,7 +21,8 @@ def promtool() -> str:
         with tempfile.TemporaryDirectory(dir=cache) as scratch:
             for unpacked in _unpack(Path(scratch)):
                 unpacked.replace(cache / "promtool")
-    assert (found := find()), "This needs promtool on PATH: `brew install prometheus`, or the like."
+    found = find()
+    assert found, "This needs promtool on PATH: `brew install prometheus`, or the like."
     return found
 
 
