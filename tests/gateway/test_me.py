@@ -127,7 +127,8 @@ async def test_a_download_holds_every_match_and_is_for_its_owner_only(site, monk
 
     async def whole():
         response = await ask(site, ana.guest, "GET", "/api/me/data")
-        return len(response.json()["matches"]) == 3 and response
+        # Its figures are read before its history, so they can be a match behind.
+        return response.json()["statistics"]["matches"] == 3 and response
 
     response = await eventually(whole)
     assert "attachment" in response.headers["content-disposition"]
