@@ -83,7 +83,7 @@ async def test_the_oldest_of_the_cheapest_kind_go_until_there_is_room_and_no_mor
     monkeypatch.setattr(budget, "CANDIDATES_MAX", 5)
     replay = await go_out(stepped, await stepped.playing(**QUICK))
     idle, guests = await stepped.open(), []
-    for _ in range(80):
+    for _ in range(50):
         guests.append((await guest(stepped, "x" * 100_000))[0])
         stepped.store.clock.seconds += 1
     stepped.store.clock.seconds += 2 * DAY_S
@@ -95,7 +95,7 @@ async def test_the_oldest_of_the_cheapest_kind_go_until_there_is_room_and_no_mor
     await squeeze(stepped, 0.9 * used_bytes)
 
     left = await remaining(stepped, *guests)
-    assert 0 < len(left) < 80 - 5
+    assert 0 < len(left) < 50 - 5
     assert left == set(guests[-len(left) :])
     assert (await stepped.store.room.fill(server)).used_bytes < 0.9 * used_bytes
     assert not (await stepped.view(idle)).closed
@@ -126,11 +126,12 @@ async def test_each_kind_has_its_turn_but_only_past_its_least_age(stepped, raw, 
     assert [one.table for one in await stepped.matches_of("ana")] == [idle, played]
 
 
-async def test_a_guest_with_a_match_or_a_seat_or_a_recent_visit_stays(stepped, raw):
+async def test_a_guest_with_a_match_a_seat_a_ban_or_a_recent_visit_stays(stepped, raw):
     store = stepped.store
-    (veteran, _), (sitter, _), (passer, _), (visitor, token), (novice, _) = [
-        await guest(stepped) for _ in range(5)
-    ]
+    del store.room.spare[1:]
+    veteran, novice, sitter, passer, banned = [(await guest(stepped))[0] for _ in range(5)]
+    visitor, token = await guest(stepped)
+    await store.players.ban(banned)
 
     async def play(player):
         table, sender = await stepped.open(bots=["easy"]), Sender(player, "Ana", False, "g.1")
@@ -149,8 +150,8 @@ async def test_a_guest_with_a_match_or_a_seat_or_a_recent_visit_stays(stepped, r
 
     await squeeze(stepped, projects=False)
 
-    everyone = (veteran, sitter, passer, visitor, novice)
-    assert await remaining(stepped, *everyone) == set(everyone) - {passer}
+    everyone = (veteran, novice, sitter, passer, banned, visitor)
+    assert [one for one in everyone if not raw.exists(keys.player(one))] == [passer]
     assert not raw.exists(keys.seats(passer))
 
 
