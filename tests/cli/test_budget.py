@@ -21,8 +21,9 @@ async def test_a_budget_is_turned_on_for_a_site_that_has_guests(processes, store
     await eventually(lambda: not raw.exists(key))
 
     async with Site([server.url]) as site:
-        asks = [await site.http.get("/api/me", headers=bearer({"token": t})) for t in (stale, fresh)]
-    assert [answer.status_code for answer in asks] == [401, 200]
+        for token, status in ((stale, 401), (fresh, 200)):
+            answer = await site.http.get("/api/me", headers=bearer({"token": token}))
+            assert answer.status_code == status
 
 
 def test_a_size_is_read_as_people_type_it():

@@ -1,5 +1,4 @@
 import asyncio
-import logging
 
 import pytest
 
@@ -19,6 +18,8 @@ from tests.support.waiting import eventually
 HOUR_S = 3600
 DAY_S = 24 * HOUR_S
 QUICK = {"pile_size": 1, "decks": {0: stacked("AC")}}
+
+pytestmark = pytest.mark.parametrize("server", ["single", "cluster"], indirect=True)
 
 
 async def squeeze(stepped, budget_bytes=1, *, projects=True):
@@ -92,18 +93,17 @@ async def test_the_oldest_of_the_cheapest_kind_go_until_there_is_room_and_no_mor
 
     await squeeze(stepped, 2 * used_bytes)
     assert await remaining(stepped, *guests) == set(guests)
-    await squeeze(stepped, 0.9 * used_bytes)
+    await squeeze(stepped, 0.8 * used_bytes)
 
     left = await remaining(stepped, *guests)
     assert 0 < len(left) < 50 - 5
     assert left == set(guests[-len(left) :])
-    assert (await stepped.store.room.fill(server)).used_bytes < 0.9 * used_bytes
+    assert (await stepped.store.room.fill(server)).used_bytes < 0.8 * used_bytes
     assert not (await stepped.view(idle)).closed
     assert await stepped.store.archive.hand(replay)
 
 
 async def test_each_kind_has_its_turn_but_only_past_its_least_age(stepped, raw, caplog):
-    caplog.set_level(logging.INFO, budget.__name__)
     played = await stepped.playing(**QUICK)
     await go_out(stepped, played)
     player, _ = await guest(stepped)
@@ -119,9 +119,9 @@ async def test_each_kind_has_its_turn_but_only_past_its_least_age(stepped, raw, 
     await squeeze(stepped)
 
     assert sum(map(raw.exists, spare)) == 0
-    turns = [line.args for line in caplog.records if line.levelno == logging.INFO]
-    assert turns == [(kind.name, 1) for kind in stepped.store.room.spare]
-    assert [name.split()[0] for name, _ in turns] == ["unused", "closed", "idle", "matches'"]
+    turns = [line.partition(": ")[2] for line in caplog.messages if line.startswith("Expired")]
+    kinds = ("unused guests", "closed tables", "idle tables", "replays of matches")
+    assert turns == [f"{kind}, 1" for kind in kinds]
     assert not (await stepped.view(played)).closed
     assert [one.table for one in await stepped.matches_of("ana")] == [idle, played]
 

@@ -68,7 +68,7 @@ class Budget:
             return
         for kind in self._room.spare:
             if count := await self._free(server, kind):
-                log.info("To keep to the memory budget, %s expired: %d", kind.name, count)
+                log.warning("Expired to keep to the memory budget: %s, %d", kind.name, count)
         if (used_bytes := (await self._room.fill(server)).used_bytes) > self._budget_bytes:
             self._leave_alone(server)
             contents = await self._room.contents(server)

@@ -8,7 +8,6 @@ time; and a hold, with the time until which a name that the operator gave cannot
 import asyncio
 import contextlib
 import hashlib
-import itertools
 import re
 import secrets
 from collections.abc import AsyncIterator, Iterable, Sequence
@@ -139,7 +138,7 @@ class Players:
         fields = await self._fields(player_id)
         if (seen_ms := _seen_ms(fields)) is None or seen_ms > since_ms:
             return False
-        as_read = (len(fields), *itertools.chain(*fields.items()))
+        as_read: list[Word] = [len(fields), *(word for pair in fields.items() for word in pair)]
         return bool(await self._connection.run(_DROP_IF_SAME, [keys.player(player_id)], *as_read))
 
     async def devices(self, player_id: str) -> int:

@@ -1,6 +1,7 @@
 """Guests who have no match and no seat, and so lose only a name."""
 
 from nertz.store import keys
+from nertz.store.addresses import Addresses
 from nertz.store.connection import Connection
 from nertz.store.ids import DAY_MS
 from nertz.store.models import Models
@@ -21,6 +22,7 @@ class UnusedGuests:
         self._connection = connection
         self._players = players
         self._seats = seats
+        self._addresses = Addresses(connection)
         self._models = Models(connection)
         self._results = Results(connection)
 
@@ -41,6 +43,7 @@ class UnusedGuests:
         ):
             return False
         await self._seats.forget(player)
+        await self._addresses.forget(player)
         return True
 
     async def _may_sit(self, player: str) -> bool:

@@ -16,7 +16,7 @@ _DROP_IF_SAME = Script("drop_if_same")
 
 
 class OldReplays:
-    name = "matches' replays"
+    name = "replays of matches"
     pattern = keys.EVERY_MATCH
     least_age_ms = HOUR_MS
 
