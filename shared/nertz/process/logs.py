@@ -11,7 +11,7 @@ QUIET_S = 30
 REMEMBERED_MAX = 1000
 TEXT_CHARS_MAX = 8000
 
-FIELDS = ("table", "role", "partition", "partitions", "player", "version")
+FIELDS = ("table", "role", "partition", "partitions", "version")
 """Those of a record's `extra` that JSON has."""
 
 # Nothing logs these on purpose, but an error can quote whatever it was handed.
