@@ -1,6 +1,5 @@
 """The table at one moment of a replay, drawn in a terminal."""
 
-import unicodedata
 from collections.abc import Iterable
 
 from rich.console import Console
@@ -103,10 +102,6 @@ class Picture:
                 return str(event.__struct_config__.tag)
 
     def _writable(self, text: str) -> str:
-        """With escapes for what the terminal lacks, and for what would steer it or its text."""
-        inert = "".join(
-            ascii(letter)[1:-1] if unicodedata.category(letter) in ("Cc", "Cf") else letter
-            for letter in text
-        )
+        """With escapes for what the terminal lacks."""
         encoding = self._console.encoding
-        return inert.encode(encoding, "backslashreplace").decode(encoding)
+        return text.encode(encoding, "backslashreplace").decode(encoding)

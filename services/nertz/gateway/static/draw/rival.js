@@ -22,7 +22,8 @@ export class Rival {
     this.tag = make("span.tag");
     this.left = make("span.left");
     this.tally = make("div.tally", { role: "img" }, back(number), this.left);
-    const plate = make("div.plate", {}, emblem(number), this.name, this.mark, this.tag);
+    const named = make("span.named", {}, this.name, this.mark);
+    const plate = make("div.plate", {}, emblem(number), named, this.tag);
     const attributes = { "data-rival": number, role: "group" };
     const parts = [plate, this.tally, this.cards.element];
     this.element = make(`div.rival.seat-${number}`, attributes, ...parts);
