@@ -3,9 +3,9 @@ from msgspec.structs import replace
 
 from nertz.rules.intents import Flip, Ready, Sit
 from nertz.store import keys
+from nertz.store.errors import FormatError
 from nertz.store.ids import new_table_id, partition_of, read_table_id
 from nertz.store.log import PAGE_ENTRIES, SNAPSHOT_EVENTS, Position
-from nertz.store.records import FormatError
 
 
 async def test_only_a_sequencer_is_handed_the_decks(stepped):

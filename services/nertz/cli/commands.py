@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from nertz.cli import admin, loadtest, replay, servers, simulate, status
+from nertz.cli import admin, backup, loadtest, replay, servers, simulate, status
 from nertz.process.errors import OperatorError
 
 app = typer.Typer(
@@ -16,6 +16,8 @@ app = typer.Typer(
 for command in (servers.serve, servers.gateway, servers.sequencer, servers.projector, servers.bots):
     app.command()(command)
 app.command()(status.status)
+app.command()(backup.backup)
+app.command()(backup.restore)
 app.command()(simulate.simulate)
 app.command()(loadtest.loadtest)
 app.add_typer(admin.app, name="admin")

@@ -16,7 +16,7 @@ from nertz.store.lobby import Age
 from nertz.store.log import Standing
 from nertz.store.milestones import Marked, Milestone, SetAside
 from nertz.store.packing import PackedHand
-from nertz.store.records import FormatError, unpack
+from nertz.store.records import unpack
 from nertz.store.site import Store
 from nertz.store.tallies import Tally
 
@@ -51,7 +51,7 @@ class Projector:
                     await self._store.lobby.put(marked.table, Age(arrival.at_ms + 1, 0), None)
                 elif await self._stands(marked):
                     await self._project(marked)
-            except (StoreError, FormatError):
+            except StoreError:
                 raise
             except Exception:
                 log.exception("A milestone of table %s was skipped", table, extra={"table": table})

@@ -36,7 +36,7 @@ class HeldTable:
         self._partition = partition
         self._chance, self._tags = chance, tags
         self.timers = timers.due(self.table)
-        self.needs = self._needs()
+        self.needs = needs_of(self.table, self.timers)
         self._stored_needs: Needs | None = None
         self.outcome: Outcome = "ignored"
         """Of the last judgement."""
@@ -75,21 +75,24 @@ class HeldTable:
         if is_checkpoint or (view.public and any(isinstance(e, _LOBBY_NEWS) for e in news)):
             self._partition.mark(Milestone(entry, view, table.ledger, is_checkpoint))
         self.timers = timers.due(table)
-        self.needs = self._needs()
+        self.needs = needs_of(self.table, self.timers)
         self._partition.change_needs(view.table, self._stored_needs, self.needs)
         self._stored_needs = self.needs
         return True
 
-    def _needs(self) -> Needs:
-        view = self.table.view
-        if view.closed:
-            return Needs()
-        is_running = view.phase in ("countdown", "playing")
-        return Needs(
-            awake=bool(self.waits or self.sockets),
-            bots=is_running and any(seat and not seat.is_present for seat in view.seats),
-            deadline_ms=min((deadline.at_ms for deadline in self.deadlines), default=None),
-        )
+
+def needs_of(table: Table, due: list[timers.Timer]) -> Needs:
+    view = table.view
+    if view.closed:
+        return Needs()
+    is_running = view.phase in ("countdown", "playing")
+    ends_ms = [timer.at_ms for timer in due if isinstance(timer, timers.Deadline)]
+    has_wait = any(isinstance(timer, timers.Wait) for timer in due)
+    return Needs(
+        awake=has_wait or any(seat.socket for seat in table.ledger.seats),
+        bots=is_running and any(seat and not seat.is_present for seat in view.seats),
+        deadline_ms=min(ends_ms, default=None),
+    )
 
 
 def _outcome(first: events.Event) -> Outcome:

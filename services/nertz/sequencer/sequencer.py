@@ -13,7 +13,7 @@ from nertz.rules.judge import Cause
 from nertz.rules.table import new_table
 from nertz.sequencer.held import HeldTable
 from nertz.sequencer.schedule import Schedule
-from nertz.store.errors import BrokenLogError, StoppedError, StoreError
+from nertz.store.errors import BrokenLogError, FormatError, StoppedError, StoreError
 from nertz.store.intents import Addressed
 from nertz.store.leases import Lease
 from nertz.store.log import START, Loaded
@@ -193,6 +193,8 @@ class Sequencer:
 def _addressed(arrival: Arrival) -> Addressed | None:
     try:
         return unpack(arrival.record, Addressed)
+    except FormatError:
+        raise
     except Exception:
         log.exception("An intent that cannot be read was skipped")
         return None

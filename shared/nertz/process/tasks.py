@@ -4,11 +4,12 @@ import asyncio
 import contextlib
 import logging
 import signal
-from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine, Iterable
+from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine, Iterable, Sequence
 from typing import Any, TypeVar
 
 RESTART_S = 1
 
+_Item = TypeVar("_Item")
 _Result = TypeVar("_Result")
 
 log = logging.getLogger(__name__)
@@ -22,6 +23,20 @@ async def first_of(*work: Coroutine[Any, Any, _Result]) -> _Result:
         return next(task for task in tasks if task in done).result()
     finally:
         await cancel_all(tasks)
+
+
+async def a_few_at_once(
+    work: Callable[[_Item], Coroutine[Any, Any, _Result]], items: Sequence[_Item], count: int
+) -> AsyncIterator[_Result]:
+    """The results, in order. Nothing runs while the caller has one, or after one has failed."""
+    for first in range(0, len(items), count):
+        tasks = [asyncio.create_task(work(item)) for item in items[first : first + count]]
+        try:
+            results = await asyncio.gather(*tasks)
+        finally:
+            await cancel_all(task for task in tasks if not task.done())
+        for result in results:
+            yield result
 
 
 @contextlib.asynccontextmanager

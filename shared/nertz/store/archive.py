@@ -2,6 +2,7 @@
 
 import asyncio
 import math
+import re
 from typing import NamedTuple
 
 from nertz.rules.presets import Rules
@@ -11,6 +12,7 @@ from nertz.store.ids import DAY_MS, KEEP_DAYS, day_of
 from nertz.store.link import Word
 from nertz.store.nodes import as_dict
 from nertz.store.packing import PackedHand, pack_hand, unpack_hand
+from nertz.store.pieces import Piece
 from nertz.store.records import pack, unpack
 
 FOR_EVER = math.inf
@@ -115,3 +117,20 @@ class Archive:
             return not await self._connection.call("HEXISTS", match, f"hand:{where.hand}")
         keep_days = min(await self.keep_days(), KEEP_DAYS)
         return day_of(replay) + keep_days <= now_ms / DAY_MS
+
+
+def link_in(piece: Piece) -> Shelved | None:
+    """Where it leads, if it is a replay's link."""
+    return unpack(piece.rows[0][0], Shelved) if keys.family(piece.key) == "replay" else None
+
+
+def match_in(piece: Piece) -> tuple[str, int] | None:
+    """The table and number, if it is of a match."""
+    found = re.fullmatch(r"nertz:match:(\w+):(\d+)", piece.key)
+    return (found[1], int(found[2])) if found else None
+
+
+def hand_of_field(field: bytes) -> int | None:
+    """The hand whose end writes this field of a match, or None if the match's end does."""
+    number = b"1" if field == b"cover" else field.partition(b":")[2]
+    return int(number) if number else None

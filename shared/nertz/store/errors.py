@@ -17,6 +17,14 @@ class BacklogError(StoreError):
     """An intent was refused, and not stored, because too many are waiting."""
 
 
+class UnfitError(StoreError):
+    """The store answers, but must not be used. The message follows the words "The store"."""
+
+
+class FormatError(UnfitError):
+    """It holds data from a newer version. That is no damage: nothing is skipped or set aside."""
+
+
 class StoppedError(Exception):
     """A table has been set aside."""
 

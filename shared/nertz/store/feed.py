@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 from nertz.rules.table import apply
 from nertz.store.announcements import Announcements
-from nertz.store.errors import StoreError
+from nertz.store.errors import FormatError, StoreError
 from nertz.store.log import PAGE_ENTRIES, Entry, Loaded, Logs
 from nertz.store.records import unpack
 
@@ -35,7 +35,8 @@ class Feed:
         self._is_behind = asyncio.Event()
 
     async def run(self, announcements: Announcements) -> None:
-        """Returns when the feed is lost: its position was trimmed away, or rewound.
+        """Returns when the feed is lost: its position was trimmed away or rewound, or a newer
+        version has written to the log.
 
         Raises StoppedError if the table is set aside.
         """
@@ -46,6 +47,8 @@ class Feed:
                 try:
                     await self.catch_up()
                     self._on_read()
+                except FormatError:
+                    self.lose()
                 except StoreError:
                     self.doubt()
                     await asyncio.sleep(RETRY_S)
@@ -55,6 +58,8 @@ class Feed:
             entry = unpack(record, Entry) if record else None
             if not (entry and self._take(entry)):
                 self.doubt()
+        except FormatError:
+            self.lose()
         except Exception:
             # Other tables share the line that is calling, and must go on.
             table = self.table.view.table

@@ -1,10 +1,15 @@
-"""Every key. Keys that one script touches share a {hash tag}, and so a Cluster's slot."""
+"""Every key. Keys that one script touches share a {hash tag}, and so a Cluster's slot.
+
+Each kind is also named in `kept.py`, as one that a backup holds or does without.
+"""
 
 from typing import Literal, NamedTuple
 
 from nertz.rules.presets import PRESETS
 from nertz.store.ids import partition_of
 
+FORMAT = "nertz:format"
+RESTORING = "nertz:restoring"
 PARTITIONS = "nertz:partitions"
 PROCESSES = "nertz:members:processes"
 REPLAY_DAYS = "nertz:replay-days"

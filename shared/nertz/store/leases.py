@@ -7,6 +7,7 @@ from nertz.process.clock import Clock
 from nertz.process.meters import LEASED_ROLES
 from nertz.store import keys
 from nertz.store.connection import Connection, Script
+from nertz.store.marks import Marks
 
 Role = Literal["gateway", "sequencer", "projector", "bots"]
 
@@ -26,13 +27,16 @@ class Lease(NamedTuple):
 
 
 class Leases:
-    def __init__(self, connection: Connection, clock: Clock, partitions: int) -> None:
+    def __init__(self, connection: Connection, clock: Clock, partitions: int, marks: Marks) -> None:
         self._connection = connection
         self._clock = clock
         self._partitions = partitions
+        self._marks = marks
 
     async def partition_count(self) -> int:
         """The most that any process has asked for. It never falls, or tables would be stranded."""
+        # Here, so that a store that was still loading at the start is vetted before any lease.
+        await self._marks.vet(will_write=self._partitions > 0)
         count = int(await self._connection.call("GET", keys.PARTITIONS) or 0)
         if count < self._partitions:
             count = await self._connection.run(

@@ -13,7 +13,7 @@ from nertz.rules.events import Event
 from nertz.rules.table import Table, apply
 from nertz.store import keys
 from nertz.store.connection import Connection, Script
-from nertz.store.errors import BrokenLogError, StoppedError
+from nertz.store.errors import BrokenLogError, FormatError, StoppedError
 from nertz.store.ids import partition_of
 from nertz.store.records import unpack
 
@@ -184,5 +184,7 @@ def _fold(checkpoint: _Row, since: list[_Row]) -> Loaded:
 def _as_broken_log(table: str) -> Iterator[None]:
     try:
         yield
+    except FormatError:
+        raise
     except Exception as error:
         raise BrokenLogError(f"The log of table {table} cannot be read: {error}") from error

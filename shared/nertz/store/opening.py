@@ -10,7 +10,7 @@ from nertz.process.clock import Clock
 from nertz.process.errors import OperatorError
 from nertz.process.tasks import in_background, persist
 from nertz.store.connection import CALL_S_MAX, Connection
-from nertz.store.errors import StoreError, as_store_error
+from nertz.store.errors import StoreError, UnfitError, as_store_error
 from nertz.store.ids import DEFAULT_PARTITIONS
 from nertz.store.nodes import Nodes, as_info
 from nertz.store.site import Store
@@ -31,8 +31,12 @@ async def open_store(
     replicas: int = 0,
     partitions: int = DEFAULT_PARTITIONS,
     may_evict: bool = False,
+    to_restore: bool = False,
 ) -> AsyncIterator[Store]:
-    """Raises OperatorError if the store will not do. One that is full or loading will."""
+    """Raises OperatorError if the store will not do. One that is full or loading will.
+
+    With 0 partitions, opening writes nothing.
+    """
     shown = without_passwords(url)
     try:
         read = read_url(url)
@@ -50,7 +54,11 @@ async def open_store(
                 if fault := _fault(info, read, may_evict):
                     raise OperatorError(f"The store at {shown} {fault}.")
             store = Store(Connection(nodes, topology, replicas), clock or Clock(), partitions)
-            await _check_permissions(store)
+            if to_restore:
+                store.marks.waive()
+            await _try_out(store)
+        except UnfitError as error:
+            raise OperatorError(f"The store at {shown} {error}.") from None
         except StoreError as error:
             raise OperatorError(f"The store at {shown} {_trouble(error, read)}.") from None
         stack.push_async_callback(store.announcements.close)
@@ -83,11 +91,11 @@ async def _info(nodes: Nodes, address: Address) -> Info:
     return as_info(text)
 
 
-async def _check_permissions(store: Store) -> None:
+async def _try_out(store: Store) -> None:
     try:
         await store.leases.partition_count()
     except StoreError as error:
-        if isinstance(error.__cause__, NoPermissionError):
+        if isinstance(error, UnfitError) or isinstance(error.__cause__, NoPermissionError):
             raise
 
 

@@ -1,5 +1,6 @@
 """A partition as its sequencer sees it: intents to read, and one atomic commit for each batch."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -8,6 +9,7 @@ from nertz.rules.cards import Decks
 from nertz.rules.table import Table
 from nertz.store import keys
 from nertz.store.connection import Connection
+from nertz.store.ids import partition_of
 from nertz.store.leases import Lease
 from nertz.store.link import Word
 from nertz.store.log import Entry
@@ -23,6 +25,19 @@ class Needs(NamedTuple):
     """It has a socket or a short timer, so a new sequencer must load it at once."""
     bots: bool = False
     deadline_ms: int | None = None
+
+    def changes(self, table: str, was: "Needs | None") -> Iterator[Command]:
+        """With None for `was`, it takes nothing about the store for granted."""
+        partition = partition_of(table)
+        if was is None or self.awake != was.awake:
+            yield Command("SADD" if self.awake else "SREM", keys.awake(partition), [table])
+        if was is None or self.bots != was.bots:
+            yield Command("SADD" if self.bots else "SREM", keys.bot_tables(partition), [table])
+        if was is None or self.deadline_ms != was.deadline_ms:
+            if self.deadline_ms is None:
+                yield Command("ZREM", keys.deadlines(partition), [table])
+            else:
+                yield Command("ZADD", keys.deadlines(partition), (self.deadline_ms, table))
 
 
 class Partition:
@@ -72,16 +87,7 @@ class Partition:
         self._write("XADD", keys.milestones(self._number), "*", "record", pack(Marked(milestone)))
 
     def change_needs(self, table: str, was: Needs | None, now: Needs) -> None:
-        """With None for `was`, it takes nothing about the store for granted."""
-        if was is None or now.awake != was.awake:
-            self._write("SADD" if now.awake else "SREM", keys.awake(self._number), table)
-        if was is None or now.bots != was.bots:
-            self._write("SADD" if now.bots else "SREM", keys.bot_tables(self._number), table)
-        if was is None or now.deadline_ms != was.deadline_ms:
-            if now.deadline_ms is None:
-                self._write("ZREM", keys.deadlines(self._number), table)
-            else:
-                self._write("ZADD", keys.deadlines(self._number), now.deadline_ms, table)
+        self._writes += now.changes(table, was)
 
     def stop(self, table: str, why: str) -> str:
         """Sets a table aside, with its log as it is, until the key that is returned is deleted."""

@@ -71,8 +71,8 @@ class Results:
 
     async def add(self, what: Result) -> None:
         """Adding the same again changes nothing."""
-        name, touched = _name_of(what), [keys.RESULTS, keys.RESULT_IDS]
-        await self._connection.run(_ADD_RESULT, touched, name, pack(_Record(what)), replicated=True)
+        touched, record = [keys.RESULTS, keys.RESULT_IDS], pack(_Record(what))
+        await self._connection.run(_ADD_RESULT, touched, name_of(what), record, replicated=True)
 
     async def has(self, table: str, match: int) -> bool:
         return bool(await self._connection.call("HEXISTS", keys.RESULT_IDS, _name(table, match)))
@@ -83,15 +83,18 @@ class Results:
     async def after(self, last: str, count: int, block_ms: int) -> dict[str, Result]:
         """The next records, by their ids."""
         entries = await self._connection.read_stream(keys.RESULTS, last, count, block_ms)
-        return {one.decode(): unpack(fields[1], _Record).what for one, fields in entries}
+        return {one.decode(): read_result(fields[1]) for one, fields in entries}
 
     async def summaries(self, ids: Sequence[str]) -> list[Summary]:
         records = await self._connection.run(_READ_RESULTS, [keys.RESULTS], *ids)
-        found = (unpack(record, _Record).what for record in records)
-        return [what for what in found if isinstance(what, Summary)]
+        return [what for what in map(read_result, records) if isinstance(what, Summary)]
 
 
-def _name_of(what: Result) -> str:
+def read_result(record: bytes) -> Result:
+    return unpack(record, _Record).what
+
+
+def name_of(what: Result) -> str:
     match what:
         case Summary():
             return _name(what.table, what.match)

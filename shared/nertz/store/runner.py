@@ -10,12 +10,13 @@ from typing import Any, NoReturn
 
 from nertz.process.meters import LeaseChange, Meters
 from nertz.process.tasks import cancel_all, first_of
-from nertz.store.errors import StoreError
+from nertz.store.errors import FormatError, StoreError
 from nertz.store.leases import Lease, Leases, Role
 
 STEP_MS = 400
 RENEW_S = 0.5
 BRIEF_S = 0.5
+STAND_ASIDE_S = 10
 
 Work = Callable[[Lease], Coroutine[Any, Any, None]]
 
@@ -40,6 +41,7 @@ class LeaseRunner:
         self._workers: dict[Lease, asyncio.Task[None]] = {}
         self._has_joined = False
         self._logged: set[int] = set()
+        self._is_outdated = False
 
     @property
     def held(self) -> set[int]:
@@ -89,6 +91,14 @@ class LeaseRunner:
                 fields = {"role": self._role}
                 log.warning("The %s cannot use the store: %s", self._role, error, extra=fields)
                 await asyncio.sleep(STEP_MS / 1000)
+            if self._is_outdated:
+                await self._stand_aside()
+
+    async def _stand_aside(self) -> None:
+        """From every partition, since the others take only their share while it is a member."""
+        await self.stop()
+        await asyncio.sleep(STAND_ASIDE_S)
+        self._is_outdated = self._has_joined = False
 
     async def _free(self, partitions: list[int]) -> list[int]:
         asks = [_briefly(self._leases.is_free(self._role, partition)) for partition in partitions]
@@ -105,6 +115,9 @@ class LeaseRunner:
         fields = {"role": role, "partition": partition}
         try:
             await first_of(self._work(lease), self._keep(lease))
+        except FormatError as error:
+            self._is_outdated = True
+            log.error("The %s stands aside: partition %d %s.", role, partition, error, extra=fields)
         except StoreError as error:
             log.warning(
                 "The %s of partition %d starts over: %s", role, partition, error, extra=fields

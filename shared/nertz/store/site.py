@@ -11,15 +11,18 @@ from nertz.store.bulletin import Bulletins
 from nertz.store.careers import Careers
 from nertz.store.claims import Claims
 from nertz.store.connection import Connection
+from nertz.store.copier import Copier
 from nertz.store.intents import Intents
 from nertz.store.leases import Lease, Leases
 from nertz.store.lobby import Lobby
 from nertz.store.log import Logs
+from nertz.store.marks import Marks
 from nertz.store.milestones import Milestones
 from nertz.store.models import Models
 from nertz.store.partition import Partition
 from nertz.store.players import Players
 from nertz.store.reports import Reports
+from nertz.store.restorer import Restorer
 from nertz.store.results import Results
 from nertz.store.roster import Roster
 from nertz.store.seats import Seats
@@ -33,8 +36,9 @@ class Store:
         self._connection = connection
         self.clock = clock
         self.replicas = connection.replicas
+        self.marks = Marks(connection)
         # A lease must not lapse because its renewal waited behind visitors' reads.
-        self.leases = Leases(connection.with_own_queue(), clock, partitions)
+        self.leases = Leases(connection.with_own_queue(), clock, partitions, self.marks)
         self.intents = Intents(connection.with_own_queue())
         self.roster = Roster(connection.with_own_queue())
         self.survey = Survey(connection)
@@ -59,6 +63,12 @@ class Store:
 
     def milestones(self, lease: Lease) -> Milestones:
         return Milestones(self._connection, lease)
+
+    def copier(self) -> Copier:
+        return Copier(self._connection)
+
+    def restorer(self) -> Restorer:
+        return Restorer(self._connection, self.marks)
 
     async def bot_tables(self, partition: int) -> set[str]:
         """The tables at which a house bot has cards to play."""

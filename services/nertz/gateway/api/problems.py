@@ -10,7 +10,7 @@ from fastapi.exceptions import RequestValidationError
 from starlette.exceptions import HTTPException
 
 from nertz.gateway.limits import LimitError
-from nertz.store.errors import BarredError, StoppedError, StoreError
+from nertz.store.errors import BarredError, FormatError, StoppedError, StoreError
 
 
 class ProblemError(HTTPException):
@@ -45,6 +45,11 @@ def install(app: FastAPI) -> None:
     @app.exception_handler(RequestValidationError)
     async def malformed(request: Request, error: RequestValidationError) -> Response:
         return _answer(400, "bad_request", _explain(error.errors()[0]))
+
+    @app.exception_handler(FormatError)
+    async def outdated(request: Request, error: FormatError) -> Response:
+        message = "A newer version of Nertz wrote this, and this server cannot read it. Try again."
+        return _answer(503, "unavailable", message)
 
     @app.exception_handler(StoreError)
     async def store_failed(request: Request, error: StoreError) -> Response:

@@ -1,0 +1,77 @@
+"""`nertz backup` and `nertz restore`."""
+
+import contextlib
+from collections.abc import Coroutine
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from nertz.cli import flags
+from nertz.cli.servers import _own_store, _store_to_visit
+from nertz.process.errors import OperatorError
+
+File = Annotated[Path, typer.Argument(metavar="FILE", help="The backup.", show_default=False)]
+
+
+def backup(file: File, redis_url: flags.RedisUrl = None, data: flags.Data = None) -> None:
+    """Copy a whole site into a file, while it runs."""
+    from rich.filesize import decimal
+
+    from nertz.cli.progress import progress_bars
+    from nertz.ops.backup.file import writing
+    from nertz.ops.backup.taking import take_backup
+    from nertz.store.opening import open_store
+
+    async def copy() -> None:
+        async with open_store(url, partitions=0, may_evict=True) as store:
+            with progress_bars() as report:
+                await take_backup(store, writer, report)
+
+    file = file.expanduser()
+    with _store_to_visit(redis_url, data) as url, writing(file) as writer:
+        _run(copy(), "No backup was written: run it again.")
+    print(f"The site is backed up in {file} ({decimal(file.stat().st_size)}).")
+
+
+def restore(
+    file: File,
+    redis_url: flags.RedisUrl = None,
+    data: flags.Data = None,
+    store_binary: flags.StoreBinary = None,
+    replicas: flags.Replicas = 0,
+) -> None:
+    """Put a backup into an empty store."""
+    from nertz.cli.progress import progress_bars
+    from nertz.ops.backup.file import reading
+    from nertz.ops.backup.restoring import Restore
+    from nertz.store.opening import open_store
+
+    async def copy() -> None:
+        async with open_store(url, replicas=replicas, partitions=0, to_restore=True) as store:
+            with progress_bars() as report:
+                await Restore(store, report).run(reader)
+
+    if replicas and not redis_url:
+        raise OperatorError("Its own store has no replica: leave out --replicas.")
+    with reading(file.expanduser()) as reader:
+        with progress_bars() as report:
+            for done in reader.check():
+                report("Checking the file", done, reader.bytes)
+        own = contextlib.nullcontext(redis_url) if redis_url else _own_store(data, store_binary)
+        with own as url:
+            _run(copy(), "Run the restore again: no server will start until it has finished.")
+    print(f"The site in {file} is restored. Start its servers.")
+
+
+def _run(work: Coroutine[Any, Any, None], advice: str) -> None:
+    import uvloop
+
+    from nertz.store.errors import StoreError, UnfitError
+
+    try:
+        uvloop.run(work)
+    except UnfitError as error:
+        raise OperatorError(f"The store {error}.") from None
+    except StoreError as error:
+        raise OperatorError(f"The store failed ({str(error).rstrip('. ')}). {advice}") from None

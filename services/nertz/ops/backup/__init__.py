@@ -1,0 +1,1 @@
+"""Copies a whole site into a file, and back."""

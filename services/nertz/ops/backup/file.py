@@ -1,0 +1,174 @@
+"""A backup's file: a line of text, compressed blocks, an end mark, and the SHA-256 of all those."""
+
+import contextlib
+import hashlib
+import os
+import re
+import tempfile
+import zlib
+from collections import Counter
+from collections.abc import Iterator
+from pathlib import Path
+from typing import BinaryIO
+
+import msgspec
+
+from nertz.process.errors import OperatorError
+from nertz.store import records
+from nertz.store.kept import Part
+from nertz.store.pieces import Piece
+
+VERSION = 1
+BLOCK_PIECES = 500
+BLOCK_BYTES = 2**20
+BLOCK_BYTES_MAX = 2**26
+LINE_BYTES_MAX = 100
+
+_END = bytes(4)
+"""Each block is led by its length, and none is empty."""
+
+
+class Block(msgspec.Struct, array_like=True):
+    part: Part
+    pieces: list[Piece]
+
+
+class Writer:
+    def __init__(self, file: BinaryIO) -> None:
+        self._file = file
+        self._digest = hashlib.sha256()
+        self._part: Part = "results"
+        self._pieces: list[msgspec.Raw] = []
+        self._bytes = 0
+        self._write(b"nertz-backup %d records %d\n" % (VERSION, records.FORMAT))
+
+    def add(self, part: Part, piece: Piece) -> None:
+        if part != self._part or len(self._pieces) >= BLOCK_PIECES or self._bytes >= BLOCK_BYTES:
+            self._end_block()
+        encoded = msgspec.msgpack.encode(piece)
+        if len(encoded) > BLOCK_BYTES_MAX // 2:
+            raise OperatorError(f"The key {piece.key} holds a value too large for a backup.")
+        self._part = part
+        self._pieces.append(msgspec.Raw(encoded))
+        self._bytes += len(encoded)
+
+    def end(self) -> None:
+        self._end_block()
+        self._write(_END)
+        self._file.write(self._digest.digest())
+
+    def _end_block(self) -> None:
+        if self._pieces:
+            block = zlib.compress(msgspec.msgpack.encode((self._part, self._pieces)))
+            self._write(len(block).to_bytes(len(_END)) + block)
+            self._pieces, self._bytes = [], 0
+
+    def _write(self, data: bytes) -> None:
+        self._digest.update(data)
+        self._file.write(data)
+
+
+@contextlib.contextmanager
+def writing(path: Path) -> Iterator[Writer]:
+    """The file appears, or takes an older one's place, only when it is whole and on the disk."""
+    try:
+        if path.exists() and not path.is_file():
+            raise OperatorError(f"{path} is not a plain file: name one, such as site.backup.")
+        target = Path(os.path.realpath(path))
+        handle, draft = tempfile.mkstemp(".part", f".{target.name[:50]}.", target.parent)
+        try:
+            with os.fdopen(handle, "wb") as file:
+                writer = Writer(file)
+                yield writer
+                writer.end()
+                file.flush()
+                os.fsync(file.fileno())
+            Path(draft).replace(target)
+        finally:
+            Path(draft).unlink(missing_ok=True)
+        _sync_folder(target.parent)
+    except OSError as error:
+        raise OperatorError(f"Cannot write {path}: {error.strerror}.") from None
+
+
+def _sync_folder(folder: Path) -> None:
+    # Not every file system can, and the file is whole either way.
+    with contextlib.suppress(OSError):
+        handle = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(handle)
+        finally:
+            os.close(handle)
+
+
+class Reader:
+    """Raises OperatorError, which names the file, for all that can be wrong with one."""
+
+    def __init__(self, path: Path, file: BinaryIO) -> None:
+        self._path = path
+        self._file = file
+        self.bytes = os.fstat(file.fileno()).st_size
+        self.pieces: Counter[Part] = Counter()
+        """Of each part, once it has been checked."""
+
+    def check(self) -> Iterator[int]:
+        """Reads it all, and yields how many bytes are done."""
+        for block in self.blocks():
+            self.pieces[block.part] += len(block.pieces)
+            yield self._file.tell()
+        yield self.bytes
+
+    def blocks(self) -> Iterator[Block]:
+        digest = hashlib.sha256(self._first_line())
+        while (length := self._read(len(_END))) != _END:
+            packed = self._read(int.from_bytes(length))
+            digest.update(length + packed)
+            yield self._unpack(packed)
+        digest.update(_END)
+        if self._read(digest.digest_size) != digest.digest() or self._file.tell() != self.bytes:
+            raise self._refusal("is damaged: its checksum is wrong")
+
+    def _first_line(self) -> bytes:
+        self._file.seek(0)
+        line = self._read(min(self.bytes, LINE_BYTES_MAX)).partition(b"\n")[0] + b"\n"
+        found = re.match(rb"nertz-backup (\d+)(?: records (\d+))?", line)
+        if not found:
+            raise self._refusal("is not a Nertz backup" if self.bytes else "is empty")
+        if int(found[1]) > VERSION or int(found[2] or 0) > records.FORMAT:
+            raise OperatorError(
+                f"{self._path} was made by a newer version of Nertz: upgrade Nertz to restore it."
+            )
+        self._file.seek(len(line))
+        return line
+
+    def _read(self, count: int) -> bytes:
+        try:
+            data = self._file.read(min(count, BLOCK_BYTES_MAX))
+        except OSError as error:
+            raise self._refusal(f"cannot be read ({error.strerror})") from None
+        if len(data) < count:
+            raise self._refusal("is cut off or damaged: it has no end mark")
+        return data
+
+    def _unpack(self, packed: bytes) -> Block:
+        try:
+            plain = zlib.decompressobj().decompress(packed, BLOCK_BYTES_MAX)
+            return msgspec.msgpack.decode(plain, type=Block)
+        except (zlib.error, msgspec.DecodeError, ValueError):
+            raise self._refusal("is damaged: a block of it cannot be read") from None
+
+    def _refusal(self, why: str) -> OperatorError:
+        return OperatorError(f"{self._path} {why}. Use another copy, or another backup.")
+
+
+@contextlib.contextmanager
+def reading(path: Path) -> Iterator[Reader]:
+    with contextlib.ExitStack() as stack:
+        try:
+            # It is read twice, which a pipe cannot be.
+            if path.exists() and not path.is_file():
+                raise OperatorError(f"{path} is not a plain file: name the backup itself.")
+            file = stack.enter_context(path.open("rb"))
+        except OSError as error:
+            raise OperatorError(f"Cannot read {path}: {error.strerror}.") from None
+        yield Reader(path, file)

@@ -1,0 +1,64 @@
+"""Leaves out what happened at a table after it was copied.
+
+The restored table plays that again. So its result must not count yet, and the replay of a hand that
+is on again must not give its decks away.
+"""
+
+from msgspec.structs import replace
+
+from nertz.process.tasks import a_few_at_once
+from nertz.rules.view import View
+from nertz.store.archive import hand_of_field, link_in, match_in
+from nertz.store.errors import StoppedError
+from nertz.store.log import Logs
+from nertz.store.pieces import Piece, Row
+from nertz.store.results import Summary, read_result
+
+LOADS_AT_ONCE = 16
+
+
+async def results_so_far(logs: Logs, piece: Piece) -> Piece:
+    async def counts(row: Row) -> Row | None:
+        what = read_result(row[-1])
+        if isinstance(what, Summary) and (view := await _view(logs, what.table)):
+            return row if _has_match_ended(view, what.match) else None
+        return row
+
+    rows = [row async for row in a_few_at_once(counts, piece.rows, LOADS_AT_ONCE) if row]
+    return replace(piece, rows=rows)
+
+
+async def replay_so_far(logs: Logs, piece: Piece) -> Piece:
+    if link := link_in(piece):
+        view = await _view(logs, link.table)
+        if view and not _has_hand_ended(view, link.match, link.hand):
+            return replace(piece, rows=[])
+    elif found := match_in(piece):
+        table, match = found
+        view = await _view(logs, table)
+        if view and not _has_match_ended(view, match):
+            rows = [row for row in piece.rows if _is_field_past(view, match, row[0])]
+            return replace(piece, rows=rows)
+    return piece
+
+
+async def _view(logs: Logs, table: str) -> View | None:
+    """None for a table that plays nothing again."""
+    try:
+        loaded = await logs.load(table)
+    except StoppedError:
+        return None
+    return loaded.table.view if loaded else None
+
+
+def _is_field_past(view: View, match: int, field: bytes) -> bool:
+    hand = hand_of_field(field)
+    return hand is not None and _has_hand_ended(view, match, hand)
+
+
+def _has_match_ended(view: View, match: int) -> bool:
+    return match <= view.match - view.in_match
+
+
+def _has_hand_ended(view: View, match: int, hand: int) -> bool:
+    return (match, hand) <= (view.match, view.hand - view.in_hand)

@@ -1,0 +1,133 @@
+"""Puts a checked backup into an empty store, and makes the rest of the site from it."""
+
+import contextlib
+from collections import Counter, defaultdict
+
+from msgspec import DecodeError
+
+from nertz.ops.backup.file import Block, Reader
+from nertz.ops.backup.hindsight import replay_so_far, results_so_far
+from nertz.process.tasks import a_few_at_once
+from nertz.projector.rebuild import Report, rebuild
+from nertz.rules import timers
+from nertz.rules.inputs import Input, Rename
+from nertz.rules.view import View
+from nertz.sequencer.held import needs_of
+from nertz.store.errors import BacklogError, StoppedError
+from nertz.store.kept import Part
+from nertz.store.milestones import SetAside
+from nertz.store.pieces import Piece
+from nertz.store.players import DELETED_NAME
+from nertz.store.results import Ban, Deletion
+from nertz.store.seats import farewell
+from nertz.store.site import Store
+
+AT_ONCE = 16
+PAGE_RESULTS = 500
+
+
+class Restore:
+    def __init__(self, store: Store, report: Report) -> None:
+        self._store = store
+        self._restorer = store.restorer()
+        self._report = report
+        self._written: Counter[Part] = Counter()
+
+    async def run(self, file: Reader) -> None:
+        await self._restorer.begin()
+        for block in file.blocks():
+            await self._write(block)
+            await self._restorer.check_alone()
+            self._written[block.part] += len(block.pieces)
+            self._report(block.part.title(), self._written[block.part], file.pieces[block.part])
+        await self._finish_removals()
+        await self._take_up_tables()
+        await rebuild(self._store, self._report_rebuild)
+        await self._restorer.finish()
+
+    async def _write(self, block: Block) -> None:
+        async def in_order(pieces: list[Piece]) -> None:
+            for piece in pieces:
+                if block.part == "results" and self._written["tables"]:
+                    piece = await results_so_far(self._store.logs, piece)
+                elif block.part == "replays":
+                    piece = await replay_so_far(self._store.logs, piece)
+                await self._restorer.write(piece)
+
+        by_key: defaultdict[str, list[Piece]] = defaultdict(list)
+        for piece in block.pieces:
+            by_key[piece.key].append(piece)
+        async for _ in a_few_at_once(in_order, list(by_key.values()), AT_ONCE):
+            pass
+
+    async def _finish_removals(self) -> None:
+        """A player may have been copied just before they were deleted, banned or let back."""
+
+        async def delete(player: str) -> None:
+            await self._store.players.delete(player)
+            await self._store.seats.forget(player)
+
+        last = "0-0"
+        bans: dict[str, Ban] = {}
+        while results := await self._store.results.after(last, PAGE_RESULTS, 0):
+            gone = [what.player for what in results.values() if isinstance(what, Deletion)]
+            async for _ in a_few_at_once(delete, gone, AT_ONCE):
+                pass
+            bans |= {what.player: what for what in results.values() if isinstance(what, Ban)}
+            last = next(reversed(results))
+        for player, ban in bans.items():
+            if ban.is_lifted:
+                await self._store.players.lift_ban(player)
+            elif await self._store.players.get(player):
+                await self._store.players.ban(player)
+
+    async def _take_up_tables(self) -> None:
+        done, total = 0, self._written["tables"]
+        async for tables in self._restorer.tables():
+            async for _ in a_few_at_once(self._take_up, tables, AT_ONCE):
+                done += 1
+                self._report("Waking tables", done, max(done, total))
+        self._report("Waking tables", done, done)
+
+    async def _take_up(self, table: str) -> None:
+        if await self._restorer.will_expire(table):
+            return
+        # A log that is broken is its sequencer's to set aside.
+        with contextlib.suppress(LookupError, DecodeError):
+            await self._offer_again(table)
+        try:
+            loaded = await self._store.logs.load(table)
+        except StoppedError:
+            await self._restorer.mark(table, SetAside(table))
+            return
+        if loaded:
+            await self._restorer.set_needs(table, needs_of(loaded.table, timers.due(loaded.table)))
+            await self._tell_of_players(loaded.table.view)
+
+    async def _offer_again(self, table: str) -> None:
+        """Gives the projector all that it may not have dealt with. It counts nothing twice."""
+        async for milestone in self._restorer.milestones(table):
+            view = milestone.view
+            if view.closed or not await self._store.results.has(table, view.match):
+                await self._restorer.mark(table, milestone)
+            else:
+                await self._restorer.trim(table, milestone.entry.position.seq)
+
+    async def _tell_of_players(self, view: View) -> None:
+        """Renames, deletions and bans that had not reached the table when it was copied."""
+        names = {seat.player: seat.name for seat in view.people().values() if seat.player}
+        players = await self._store.players.among(names)
+        news: list[Input] = []
+        for player, name in names.items():
+            if player in players and players[player].name != name:
+                news.append(Rename(player, players[player].name))
+            elif player not in players and (
+                name != DELETED_NAME or view.seat_of(player) is not None
+            ):
+                news += farewell(player)
+        with contextlib.suppress(BacklogError):
+            for one in news:
+                await self._store.intents.append(view.table, one)
+
+    def _report_rebuild(self, what: str, done: int, total: int) -> None:
+        self._report(f"Rebuilding from {what.lower()}", done, total)

@@ -1,0 +1,61 @@
+"""A key's value as plain rows, a page at a time, which any kind of server can be given."""
+
+from collections.abc import AsyncIterator
+from typing import Annotated, Literal
+
+from msgspec import Meta, Struct
+
+from nertz.store.connection import Connection, Script
+from nertz.store.tail import Command
+
+PAGE_ROWS = 500
+
+Kind = Literal["string", "hash", "set", "zset", "stream"]
+Row = list[bytes]
+"""A value; a field and its value; a member; a score and its member; or an id and its fields."""
+
+_WRITERS: dict[Kind, str] = {
+    "string": "SET",
+    "hash": "HSET",
+    "set": "SADD",
+    "zset": "ZADD",
+    "stream": "XADD",
+}
+_READ_PIECE = Script("read_piece")
+
+
+class Piece(Struct, array_like=True):
+    key: Annotated[str, Meta(pattern="^nertz:")]
+    kind: Kind
+    rows: list[Row]
+    expires_ms: int = 0
+    """A time, or 0 for never."""
+    is_first: bool = True
+    """It replaces what the key holds, since a scan can give a key twice."""
+
+    def commands(self) -> list[Command]:
+        commands = [Command("UNLINK", self.key, [])] if self.is_first else []
+        commands += [Command(_WRITERS[self.kind], self.key, row) for row in self.rows]
+        if self.expires_ms:
+            commands.append(Command("PEXPIREAT", self.key, [self.expires_ms]))
+        return commands
+
+
+async def read_piece(
+    connection: Connection, key: str, after: bytes = b"0", to: bytes = b"+", count: int = PAGE_ROWS
+) -> tuple[Piece | None, bytes | None]:
+    """The rows after a cursor, if there are any; and the next cursor, if there may be more."""
+    kind, expires_ms, cursor, rows = await connection.run(_READ_PIECE, [key], after, to, count)
+    piece = Piece(key, kind.decode(), rows, max(0, expires_ms), is_first=after == b"0")
+    return piece if rows else None, None if cursor == b"0" else cursor
+
+
+async def read_pieces(
+    connection: Connection, key: str, after: bytes = b"0", to: bytes = b"+"
+) -> AsyncIterator[Piece]:
+    """`after` and `to` are for a stream."""
+    cursor: bytes | None = after
+    while cursor:
+        piece, cursor = await read_piece(connection, key, cursor, to)
+        if piece:
+            yield piece

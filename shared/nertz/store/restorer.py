@@ -1,0 +1,110 @@
+"""Writes a site into an empty store, which is marked as unfinished until the very end."""
+
+import secrets
+from collections.abc import AsyncIterator, Sequence
+
+from nertz.process.tasks import a_few_at_once
+from nertz.rules.table import Table
+from nertz.store import keys
+from nertz.store.connection import Connection, Script
+from nertz.store.errors import UnfitError
+from nertz.store.ids import partition_of
+from nertz.store.log import Entry
+from nertz.store.marks import Marks
+from nertz.store.milestones import Marked, Milestone, SetAside
+from nertz.store.nodes import as_dict
+from nertz.store.partition import Needs
+from nertz.store.pieces import Piece, read_pieces
+from nertz.store.records import pack, unpack
+from nertz.store.results import name_of, read_result
+from nertz.store.tail import Command, spelt_out
+from nertz.store.tallies import KEEP_MS
+
+KEYS_AT_ONCE = 32
+
+_WRITE_ALL = Script("write_all")
+_LEFT_BY_A_LOOK = {keys.PARTITIONS, keys.FORMAT, keys.RESTORING}
+
+
+class Restorer:
+    def __init__(self, connection: Connection, marks: Marks) -> None:
+        self._connection = connection
+        self._marks = marks
+        self._token = secrets.token_hex(12)
+
+    async def begin(self) -> None:
+        """Raises UnfitError unless the store is empty, or holds a restore that did not finish."""
+        await self._marks.check_format()
+        if await self._connection.call("SET", keys.RESTORING, self._token, "XX"):
+            async for page in self._connection.scan(keys.EVERY_KEY):
+                left = [key for key in page if key != keys.RESTORING]
+                async for _ in a_few_at_once(self._unlink, left, KEYS_AT_ONCE):
+                    pass
+            return
+        # Never marked first: the mark lets the next restore empty the store.
+        async for page in self._connection.scan(keys.EVERY_KEY):
+            if set(page) - _LEFT_BY_A_LOOK:
+                raise UnfitError(
+                    "is not empty, so nothing was written: restore into a new store or a new "
+                    "--data folder, before any server is started on it"
+                )
+        await self._connection.call("SET", keys.RESTORING, self._token, replicated=True)
+
+    async def check_alone(self) -> None:
+        """Taking the mark back stops the other restore too, since this one has written under it."""
+        holder = await self._connection.call("SET", keys.RESTORING, self._token, "XX", "GET")
+        if holder != self._token.encode():
+            raise UnfitError("has had another restore begun on it: run one at a time")
+
+    async def finish(self) -> None:
+        await self.check_alone()
+        await self._marks.mark_format()
+        await self._connection.call("DEL", keys.RESTORING, replicated=True)
+
+    async def write(self, piece: Piece) -> None:
+        commands = piece.commands()
+        if piece.key == keys.RESULTS:
+            names = ((name_of(read_result(record)), result) for result, _, record in piece.rows)
+            commands += [Command("HSET", keys.RESULT_IDS, name) for name in names]
+        elif keys.family(piece.key) == "tallies":
+            # From now, since the match goes on however old the backup is.
+            commands.append(Command("PEXPIRE", piece.key, [KEEP_MS]))
+        await self._run(commands)
+
+    async def tables(self) -> AsyncIterator[list[str]]:
+        async for page in self._connection.scan(keys.EVERY_LOG):
+            yield [keys.owner(key) for key in page]
+
+    async def will_expire(self, table: str) -> bool:
+        """If so, it has closed, and the projector has done with it."""
+        return bool(await self._connection.call("PTTL", keys.log(table)) >= 0)
+
+    async def milestones(self, table: str) -> AsyncIterator[Milestone]:
+        """Each checkpoint's but the first's: a log is trimmed only to one that was projected."""
+        async for piece in read_pieces(self._connection, keys.log(table)):
+            for _, *row in piece.rows[piece.is_first :]:
+                fields = as_dict(row)
+                if b"checkpoint" in fields:
+                    entry, then = (
+                        unpack(fields[b"entry"], Entry),
+                        unpack(fields[b"checkpoint"], Table),
+                    )
+                    yield Milestone(entry, then.view, then.ledger, is_checkpoint=True)
+
+    async def trim(self, table: str, checkpoint_seq: int) -> None:
+        await self._run([Command("XTRIM", keys.log(table), ("MINID", checkpoint_seq))])
+
+    async def mark(self, table: str, milestone: Milestone | SetAside) -> None:
+        stream, record = keys.milestones(partition_of(table)), pack(Marked(milestone))
+        await self._connection.call("XADD", stream, "*", "record", record, replicated=True)
+
+    async def set_needs(self, table: str, needs: Needs) -> None:
+        await self._run(list(needs.changes(table, Needs())))
+
+    async def _unlink(self, key: str) -> None:
+        await self._connection.call("UNLINK", key)
+
+    async def _run(self, commands: Sequence[Command]) -> None:
+        if commands:
+            touched = list({command.key for command in commands})
+            await self._connection.run(_WRITE_ALL, touched, *spelt_out(commands), replicated=True)

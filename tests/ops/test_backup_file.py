@@ -1,0 +1,86 @@
+"""The file itself, and those that earlier versions wrote."""
+
+import json
+
+import pytest
+
+from nertz.ops.backup import file as backup_file
+from nertz.ops.backup.file import reading, writing
+from nertz.process.errors import OperatorError
+from nertz.rules.inputs import Connect, Sender, Sent
+from nertz.rules.intents import Move
+from nertz.rules.timers import DAY_MS
+from nertz.store import records
+from nertz.store.opening import open_store
+from nertz.store.pieces import Piece
+from tests.ops.backups.sample import FOLDER, play_on
+from tests.support.backups import restore
+from tests.support.site import running_site
+from tests.support.stepped import HandClock, Stepped
+
+FIRST = FOLDER / "first.backup"
+
+
+def pieces_of(path):
+    with reading(path) as reader:
+        list(reader.check())
+        return [piece for block in reader.blocks() for piece in block.pieces]
+
+
+@pytest.mark.parametrize("path", sorted({FIRST, *FOLDER.glob("*.backup")}), ids=lambda p: p.stem)
+async def test_a_backup_from_an_earlier_version_is_restored_and_played_on(store_url, path):
+    await restore(store_url, path)
+    async with running_site(store_url) as site:
+        await play_on(site, json.loads(path.with_suffix(".json").read_text()))
+
+
+async def test_and_that_will_hold_in_twenty_years(store_url, raw):
+    sample = json.loads(FIRST.with_suffix(".json").read_text())
+    table, ana = sample["table"], Sender(sample["guests"][0]["player"], "Ana", False, "g.1")
+    assert not any(piece.expires_ms for piece in pieces_of(FIRST))
+    await restore(store_url, FIRST)
+
+    async with open_store(store_url, HandClock()) as store:
+        site = await Stepped(store, raw).start()
+        await site.settle(after_s=20 * 365 * DAY_MS / 1000)
+        await site.settle(after_s=30)
+        assert (await site.view(table)).phase == "paused"
+        for sent in (Connect(ana), Sent(ana, Move("2C", "pile", "centre:0", id=100))):
+            await store.intents.append(table, sent)
+        await site.settle()
+        assert (await site.view(table)).winner == 0
+
+
+def test_every_cut_and_every_changed_byte_is_refused(tmp_path, monkeypatch):
+    monkeypatch.setattr(backup_file, "BLOCK_PIECES", 2)
+    path, pieces = tmp_path / "b", [Piece(f"nertz:{n}", "string", [[b"x"]]) for n in range(3)]
+    with writing(path) as writer:
+        for piece in pieces:
+            writer.add("site", piece)
+    whole = path.read_bytes()
+    assert pieces_of(path) == pieces
+
+    spoilt = [whole[:at] for at in range(len(whole))] + [whole + b"\0", whole + whole]
+    spoilt += [whole[:at] + bytes([whole[at] ^ 1]) + whole[at + 1 :] for at in range(len(whole))]
+    for data in spoilt:
+        path.write_bytes(data)
+        with pytest.raises(OperatorError, match=r"is (cut off|damaged|empty|not a Nertz backup)"):
+            pieces_of(path)
+
+
+@pytest.mark.parametrize(("module", "name"), [(backup_file, "VERSION"), (records, "FORMAT")])
+def test_a_backup_from_a_newer_version_is_refused(tmp_path, monkeypatch, module, name):
+    with monkeypatch.context() as newer:
+        newer.setattr(module, name, getattr(module, name) + 1)
+        with writing(tmp_path / "b"):
+            pass
+    with pytest.raises(OperatorError, match="made by a newer version"):
+        pieces_of(tmp_path / "b")
+
+
+def test_a_path_that_will_not_do_is_named(tmp_path):
+    for opening in (reading, writing):
+        for path, why in ((tmp_path, "not a plain file"), (tmp_path / "no" / "b", "No such file")):
+            with pytest.raises(OperatorError, match=why) as refusal, opening(path):
+                pass
+            assert str(path) in str(refusal.value)
