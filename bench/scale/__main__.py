@@ -5,11 +5,12 @@ import subprocess
 import sys
 
 from bench.peers.processes import exit_on_signals
-from bench.scale import idle_sockets, idle_tables, shares, soak, spectators, storm
+from bench.scale import idle_sockets, idle_tables, roles, shares, soak, spectators, storm
 
 SCENARIOS = {
     "idle-sockets": idle_sockets,
     "idle-tables": idle_tables,
+    "roles": roles,
     "storm": storm,
     "soak": soak,
     "spectators": spectators,

@@ -8,6 +8,8 @@ import { isPlay } from "../game/predict.js";
 const CHECK_MS = 250;
 const FIRST_PINGS = 3;
 const PING_MS = 1250;
+/** While events come the socket is known to live, and a ping only times the trip. */
+const BUSY_PING_MS = 5000;
 /** With CHECK_MS and PING_MS, a socket that dies is given up within 5 s. */
 const PONG_MS_MAX = 3000;
 const OUTCOME_MS_MAX = 5000;
@@ -124,7 +126,8 @@ export class TableSocket {
     const waitingSince = isLive ? this.state.inFlight[0]?.sentAt : this.heardAt;
     const isPongLate = isLive && this.isPongDue && now - this.pingedAt > PONG_MS_MAX;
     // The first trips are timed while the page is busy loading, so more follow at once.
-    const pauseMs = this.state.clock.samples.length < FIRST_PINGS ? 0 : PING_MS;
+    const usualMs = now - this.heardAt < PING_MS ? BUSY_PING_MS : PING_MS;
+    const pauseMs = this.state.clock.samples.length < FIRST_PINGS ? 0 : usualMs;
     if (isPongLate || now - (waitingSince ?? now) > OUTCOME_MS_MAX) this.lose();
     else if (isLive && !this.isPongDue && now - this.pingedAt >= pauseMs) this.ping();
   }
