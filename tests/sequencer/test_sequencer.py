@@ -152,14 +152,11 @@ async def test_a_hitch_too_short_to_cost_the_lease_is_not_the_players_time_eithe
     table = await stepped.open(stall_s=1)
 
     async with in_background(stepped.sequencer.run()):
-        for who, kind in (
-            ("ana", Sit),
-            ("bo", Sit),
-            ("ana", Start),
-            ("ana", SayStuck),
-            ("bo", Flip),
-        ):
+        for who, kind in (("ana", Sit), ("bo", Sit), ("ana", Start), ("ana", SayStuck)):
             await stepped.send(table, who, kind)
+        await eventually(lambda: "stuck" in kinds(stepped.events(table)))
+        # So that the hitch falls in a step that knew of the timer when it began.
+        await stepped.send(table, "bo", Flip)
         await eventually(lambda: kinds(stepped.events(table))[-1] == "flipped")
         stepped.store.clock.seconds += 1.9
         for flips in (2, 3):
