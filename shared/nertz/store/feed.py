@@ -90,5 +90,5 @@ class Feed:
     def lose(self) -> None:
         """Ends `run`. It lets go of its owner, or that cycle would await a full collection."""
         self.is_lost = True
-        self._on_entry = self._on_read = lambda *_: None
+        self._on_entry, self._on_read = lambda entry: None, lambda: None
         self._is_behind.set()
