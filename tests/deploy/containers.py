@@ -9,8 +9,9 @@ import httpx
 import pytest
 from testcontainers.compose import DockerCompose
 
+from tests.deploy.local import lasting_ports
 from tests.deploy.match import play_through_restarts
-from tests.support.stores import free_ports, has_docker_engine
+from tests.support.stores import has_docker_engine
 from tests.support.waiting import eventually
 from tools.prepare import ROOT
 
@@ -40,7 +41,7 @@ def containers(tmp_path, monkeypatch):
         pytest.fail(message, pytrace=False)
     for name in [name for name in os.environ if name.startswith(("NERTZ_", "COMPOSE_"))]:
         monkeypatch.delenv(name)
-    http, https, prometheus = free_ports(3)
+    http, https, prometheus = lasting_ports(3)
     project = f"nertz-test-{secrets.token_hex(4)}"
     (tmp_path / ".env").write_text(f"""
         COMPOSE_PROJECT_NAME={project}

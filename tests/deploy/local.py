@@ -1,8 +1,10 @@
 """docker-compose.yml with no Docker: its commands and environment, as processes on loopback."""
 
 import asyncio
+import contextlib
 import json
 import os
+import random
 import re
 import socket
 import subprocess
@@ -10,10 +12,20 @@ import sys
 from pathlib import Path
 
 from tests.deploy.programs import DEPLOY, bare_environment, output_of, program
-from tests.support.stores import free_ports
 from tests.support.waiting import PATIENCE_S, eventually
 
 START_S_MAX = 90
+UNDEALT_PORTS = range(20_000, 32_000)
+
+
+def lasting_ports(count: int) -> list[int]:
+    """Below those that the system deals out, so that no other test takes one during a restart."""
+    ports: set[int] = set()
+    while len(ports) < count:
+        port = random.SystemRandom().choice(UNDEALT_PORTS)
+        with contextlib.suppress(OSError), socket.create_server(("127.0.0.1", port)):
+            ports.add(port)
+    return list(ports)
 
 
 def compose_services(folder: Path, dot_env: str = "") -> dict:
@@ -46,7 +58,7 @@ class LocalCompose:
     def __init__(self, folder: Path, dot_env: str = "") -> None:
         self._folder = folder
         self.services = compose_services(folder, dot_env)
-        self._admin_port, *ports = free_ports(1 + len(self.services))
+        self._admin_port, *ports = lasting_ports(1 + len(self.services))
         self.ports = dict(zip(self.services, ports, strict=True))
         self._running: dict[str, subprocess.Popen] = {}
         folders = [Path(sys.executable), program("caddy"), program("valkey-server")]

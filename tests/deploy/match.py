@@ -14,6 +14,7 @@ PAIRS = ["gateway-1", "gateway-2", "sequencer-1", "sequencer-2"]
 SINGLES = ["projector", "bots", "valkey", "caddy"]
 # However slow a restart is, no stall turns the piles and no bot stands in.
 RULES = {"preset": "night-one", "countdown_s": 0, "stall_s": 300, "away_s": 600}
+RECOVERY_S_MAX = 120
 
 
 async def play_through_restarts(url, compose):
@@ -34,8 +35,10 @@ async def play_through_restarts(url, compose):
         cards = iter(PILE)
 
         async def play():
-            assert isinstance(await bo.send(client.Flip()), events.Flipped)
-            await ana.send(client.Move(card := next(cards), "pile", "centre"))
+            card = next(cards)
+            await eventually(lambda: _lands(bo, client.Flip()), RECOVERY_S_MAX)
+            move = client.Move(card, "pile", "centre")
+            await eventually(lambda: _lands(ana, move), RECOVERY_S_MAX)
             await bo.until(lambda view: [pile.top for pile in view.centre] == [card])
 
         for name in PAIRS:
@@ -60,6 +63,11 @@ async def play_through_restarts(url, compose):
     assert [event["card"] for event in hand["events"] if event["type"] == "moved"] == PILE
     assert sum(event["type"] == "flipped" for event in hand["events"]) == len(PILE)
     await _see_a_bot_play(site, guests[0])
+
+
+async def _lands(table, intent):
+    """It may not, while the hand is paused because everyone was cut off."""
+    return not isinstance(await table.send(intent), events.Refused)
 
 
 async def _see_a_bot_play(site, guest):

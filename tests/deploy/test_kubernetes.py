@@ -5,9 +5,9 @@ import httpx
 import pytest
 import yaml
 
+from tests.deploy.local import lasting_ports
 from tests.deploy.programs import DEPLOY, output_of, program
 from tests.deploy.settings import ROLES, variables_of
-from tests.support.stores import free_ports
 from tests.support.waiting import PATIENCE_S, eventually
 
 PROBES = ["startupProbe", "livenessProbe", "readinessProbe"]
@@ -65,7 +65,7 @@ async def test_a_roles_command_and_environment_pass_its_probes_on_a_cluster(
     assert container["ports"] == [{"name": "http", "containerPort": int(env["NERTZ_PORT"])}]
     assert secret == {"secretRef": {"name": "nertz"}}
 
-    [port] = free_ports(1)
+    [port] = lasting_ports(1)
     env |= {"NERTZ_HOST": "127.0.0.1", "NERTZ_PORT": str(port), "NERTZ_REDIS_URL": cluster_server}
     env = {k: v.replace("/etc/nertz/files", str(DEPLOY / "kubernetes")) for k, v in env.items()}
     assert container["command"] == ["nertz", role]
