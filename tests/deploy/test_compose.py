@@ -142,8 +142,11 @@ def test_prometheus_scrapes_every_role(compose):
     }
 
 
-def test_an_operators_commands_need_no_flags_in_a_roles_container(compose):
-    assert "sequencer" in compose.run("projector", "nertz", "status")
+def test_an_operators_commands_need_no_flags_in_a_roles_container(compose, folder):
+    compose.run("projector", "nertz", "admin", "reports")
+    compose.run("projector", "nertz", "backup", "site.backup")
+
+    assert (folder / "projector/site.backup").read_bytes().startswith(b"nertz-backup")
 
 
 @pytest.fixture(scope="module")
