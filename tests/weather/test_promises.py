@@ -64,8 +64,8 @@ def announce_before_storing(monkeypatch):
     commit = partition.Partition.commit
 
     async def announce_first(self):
-        for name, channel, words in self._announcements:
-            await self._connection.call(name, channel, *words)
+        for one in self._announcements:
+            await self._connection.call(one.name, one.key, *one.arguments)
         self._announcements = []
         await commit(self)
 
