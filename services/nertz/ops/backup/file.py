@@ -32,6 +32,11 @@ class Block(msgspec.Struct, array_like=True):
     part: Part
     pieces: list[Piece]
 
+    @property
+    def size(self) -> int:
+        """For showing progress: how many results it holds, or else how many pieces."""
+        return sum(len(piece.rows) if self.part == "results" else 1 for piece in self.pieces)
+
 
 class Writer:
     def __init__(self, file: BinaryIO) -> None:
@@ -108,13 +113,13 @@ class Reader:
         self._path = path
         self._file = file
         self.bytes = os.fstat(file.fileno()).st_size
-        self.pieces: Counter[Part] = Counter()
+        self.sizes: Counter[Part] = Counter()
         """Of each part, once it has been checked."""
 
     def check(self) -> Iterator[int]:
         """Reads it all, and yields how many bytes are done."""
         for block in self.blocks():
-            self.pieces[block.part] += len(block.pieces)
+            self.sizes[block.part] += block.size
             yield self._file.tell()
         yield self.bytes
 

@@ -38,8 +38,8 @@ class Restore:
         for block in file.blocks():
             await self._write(block)
             await self._restorer.check_alone()
-            self._written[block.part] += len(block.pieces)
-            self._report(block.part.title(), self._written[block.part], file.pieces[block.part])
+            self._written[block.part] += block.size
+            self._report(block.part.title(), self._written[block.part], file.sizes[block.part])
         await self._finish_removals()
         await self._take_up_tables()
         await rebuild(self._store, self._report_rebuild)
