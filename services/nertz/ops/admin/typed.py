@@ -3,11 +3,12 @@
 import re
 import unicodedata
 
-from pydantic import ValidationError
-
+from nertz.gateway.api.problems import ProblemError
+from nertz.gateway.blocked_words import BlockedWords
+from nertz.gateway.naming import check_name
 from nertz.process.errors import OperatorError
 from nertz.store.ids import DAY_MS, read_player_id, read_table_id
-from nertz.wire.bodies import Rename
+from nertz.wire.names import tidy_name
 
 LENGTH_DAYS_MAX = 365
 NOTICE_LENGTH_MAX = 200
@@ -59,10 +60,15 @@ def read_length_ms(flag: str, typed: str) -> int:
 
 
 def read_name(typed: str) -> str:
+    """Checked as a person's own is, but for blocked words, which only gateways are given."""
     try:
-        return Rename(name=typed).name
-    except ValidationError as error:
-        raise OperatorError(error.errors()[0]["msg"].removeprefix("Value error, ")) from None
+        name = tidy_name(typed)
+        check_name(name, BlockedWords(), is_bot=False)
+    except ValueError as error:
+        raise OperatorError(str(error)) from None
+    except ProblemError as problem:
+        raise OperatorError(problem.detail) from None
+    return name
 
 
 def read_notice(typed: str) -> str:
