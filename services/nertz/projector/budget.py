@@ -6,7 +6,7 @@ import logging
 from collections.abc import Awaitable, Callable, Sequence
 from typing import NoReturn, TypeVar
 
-from nertz.store.errors import StoreError
+from nertz.store.errors import FormatError, StoreError
 from nertz.store.site import Store
 from nertz.store.spare.kind import Kind
 from nertz.store.url import Address
@@ -123,7 +123,7 @@ async def _each(
     """One step, and the rest after it. A key that cannot be read stays, and holds no other up."""
     answers = await asyncio.gather(*map(ask, keys), return_exceptions=True)
     for answer in answers:
-        if isinstance(answer, StoreError):
+        if isinstance(answer, StoreError) and not isinstance(answer, FormatError):
             raise answer
         if isinstance(answer, BaseException):
             log.error("The memory budget passed over a key that it cannot read", exc_info=answer)
