@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from nertz.cli import flags
-from nertz.cli.servers import _store_to_visit
+from nertz.cli.stores import store_to_visit
 from nertz.process.clock import in_utc
 from nertz.process.errors import OperatorError
 
@@ -267,7 +267,7 @@ def _visit(
             await work(store)
 
     try:
-        with _store_to_visit(redis_url, data) as url:
+        with store_to_visit(redis_url, data) as url:
             uvloop.run(on_the_store(url))
     except StoreError as error:
         raise OperatorError(f"The store failed ({error}). Run the command again.") from None

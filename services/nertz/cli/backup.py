@@ -1,6 +1,5 @@
 """`nertz backup` and `nertz restore`."""
 
-import contextlib
 from collections.abc import Coroutine
 from pathlib import Path
 from typing import Annotated, Any
@@ -8,7 +7,7 @@ from typing import Annotated, Any
 import typer
 
 from nertz.cli import flags
-from nertz.cli.servers import _own_store, _store_to_visit
+from nertz.cli.stores import store_to_run, store_to_visit
 from nertz.process.errors import OperatorError
 
 File = Annotated[Path, typer.Argument(metavar="FILE", help="The backup.", show_default=False)]
@@ -29,7 +28,7 @@ def backup(file: File, redis_url: flags.RedisUrl = None, data: flags.Data = None
                 await take_backup(store, writer, report)
 
     file = file.expanduser()
-    with _store_to_visit(redis_url, data) as url, writing(file) as writer:
+    with store_to_visit(redis_url, data) as url, writing(file) as writer:
         _run(copy(), "No backup was written: run it again.")
     print(f"The site is backed up in {file} ({decimal(file.stat().st_size)}).")
 
@@ -58,8 +57,7 @@ def restore(
         with progress_bars() as report:
             for done in reader.check():
                 report("Checking the file", done, reader.bytes)
-        own = contextlib.nullcontext(redis_url) if redis_url else _own_store(data, store_binary)
-        with own as url:
+        with store_to_run(redis_url, data, store_binary) as url:
             _run(copy(), "Run the restore again: no server will start until it has finished.")
     print(f"The site in {file} is restored. Start its servers.")
 

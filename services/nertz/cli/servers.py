@@ -1,14 +1,10 @@
 """`serve`, and the command of each role."""
 
-import contextlib
-import logging
-import sys
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from nertz.cli import flags
+from nertz.cli.stores import store_to_run, store_to_visit
 from nertz.process.errors import OperatorError
-from nertz.process.logs import start_logging
 from nertz.projector.retention import USUAL_RETENTION, Retention
 from nertz.store.ids import DEFAULT_PARTITIONS
 
@@ -19,8 +15,6 @@ if TYPE_CHECKING:
 # wait for. So `wiring` is imported where it is used.
 
 LOOPBACK = "127.0.0.1"
-
-log = logging.getLogger(__name__)
 
 
 def serve(
@@ -61,7 +55,7 @@ def serve(
         blocked_words,
         contact,
     )
-    with contextlib.nullcontext(redis_url) if redis_url else _own_store(data, store_binary) as url:
+    with store_to_run(redis_url, data, store_binary) as url:
         owns = not redis_url
         if worker_count > 1:
             workers.run(worker_count, url, front, replicas, partitions, retention, owns_store=owns)
@@ -126,7 +120,7 @@ def projector(
     if rebuild:
         from nertz.cli import rebuilding
 
-        with _store_to_visit(redis_url, data) as url:
+        with store_to_visit(redis_url, data) as url:
             rebuilding.run(url, replicas)
     else:
         retention = flags.read_retention(replay_days, memory_budget)
@@ -156,24 +150,6 @@ def _run_role(
 
     url, front = _required(redis_url), None if port is None else door.open_door(host, port)
     wiring.run(url, [role], front, replicas, partitions, retention)
-
-
-def _own_store(data: Path | None, binary: Path | None) -> contextlib.AbstractContextManager[str]:
-    from nertz.embedded import default_data, local_store
-
-    folder = data.expanduser() if data else default_data()
-    start_logging()
-    return local_store(folder, binary=binary, say=log.warning)
-
-
-def _store_to_visit(url: str | None, data: Path | None) -> contextlib.AbstractContextManager[str]:
-    from nertz.embedded import default_data, visited_store
-
-    return contextlib.nullcontext(url) if url else visited_store(data or default_data(), say=_say)
-
-
-def _say(news: str) -> None:
-    print(news, file=sys.stderr)
 
 
 def _required(redis_url: str | None) -> str:

@@ -7,7 +7,7 @@ import msgspec
 import typer
 
 from nertz.cli import flags
-from nertz.cli.servers import _store_to_visit
+from nertz.cli.stores import store_to_visit
 from nertz.process.logs import printable
 
 if TYPE_CHECKING:
@@ -27,7 +27,7 @@ def status(
 
     from nertz.ops.status import status_of
 
-    with _store_to_visit(redis_url, data) as url:
+    with store_to_visit(redis_url, data) as url:
         found = uvloop.run(status_of(url))
     print(msgspec.json.format(msgspec.json.encode(found).decode()) if as_json else _text(found))
     if not found.can_serve:

@@ -1,0 +1,34 @@
+"""The store that a command works on: the one at --redis-url, or else the one in --data."""
+
+import logging
+import sys
+from contextlib import AbstractContextManager, nullcontext
+from pathlib import Path
+
+from nertz.process.logs import start_logging
+
+log = logging.getLogger(__name__)
+
+
+def store_to_run(
+    url: str | None, data: Path | None, binary: Path | None
+) -> AbstractContextManager[str]:
+    """With no URL, it starts a server on the folder, which it makes if need be."""
+    if url:
+        return nullcontext(url)
+    from nertz.embedded import default_data, local_store
+
+    folder = data.expanduser() if data else default_data()
+    start_logging()
+    return local_store(folder, binary=binary, say=log.warning)
+
+
+def store_to_visit(url: str | None, data: Path | None) -> AbstractContextManager[str]:
+    """With no URL, the folder must hold a site, which may be running."""
+    from nertz.embedded import default_data, visited_store
+
+    return nullcontext(url) if url else visited_store(data or default_data(), say=_say)
+
+
+def _say(news: str) -> None:
+    print(news, file=sys.stderr)
