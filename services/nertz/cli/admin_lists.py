@@ -7,6 +7,7 @@ from typing import TypeVar
 
 import msgspec
 
+from nertz.cli.columns import aligned
 from nertz.ops.admin.lookups import PlayerRow, ReportRow, TableRow
 from nertz.process.clock import in_utc
 
@@ -60,7 +61,4 @@ def _json(rows: Sequence[object]) -> str:
 
 def _columns(headings: list[str], rows: list[list[str]], if_none: str) -> str:
     """One line a row and nothing cut, for grep. Names come last, so no width of theirs matters."""
-    if not rows:
-        return if_none
-    widths = [max(map(len, column)) for column in zip(headings, *rows, strict=True)]
-    return "\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in [headings, *rows])
+    return "\n".join(aligned([headings, *rows])) if rows else if_none

@@ -1,20 +1,19 @@
 """`nertz status`."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import TYPE_CHECKING, Annotated
 
 import msgspec
 import typer
 
 from nertz.cli import flags
+from nertz.cli.columns import Row, aligned
 from nertz.cli.stores import store_to_visit
 from nertz.process.logs import printable
 
 if TYPE_CHECKING:
     from nertz.ops.status import Status
     from nertz.store.survey import Server
-
-Row = Sequence[object]
 
 
 def status(
@@ -41,7 +40,7 @@ def _text(found: "Status") -> str:
         f"The site {'can' if found.can_serve else 'cannot'} serve players.",
     ]
     lag = [] if found.projector_lag_s is None else [f"Projector lag: {found.projector_lag_s:.1f} s"]
-    tables = [_aligned(list(rows(found))) for rows in (_processes, _partitions, _servers)]
+    tables = [aligned(list(rows(found))) for rows in (_processes, _partitions, _servers)]
     blocks = [block for block in (*tables, lag, verdict) if block]
     return "\n\n".join("\n".join(map(printable, block)) for block in blocks)
 
@@ -81,10 +80,3 @@ def _duration(seconds: int) -> str:
         if seconds >= 2 * length_s:
             return f"{seconds // length_s} {unit}"
     return f"{seconds} s"
-
-
-def _aligned(rows: list[Row]) -> list[str]:
-    """Nothing, if there are only the headings."""
-    cells = [[str(cell) for cell in row] for row in rows]
-    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
-    return ["  ".join(map(str.ljust, row, widths)).rstrip() for row in cells] if rows[1:] else []

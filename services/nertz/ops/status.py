@@ -15,7 +15,8 @@ from nertz.store.leases import Role
 from nertz.store.opening import open_store
 from nertz.store.roster import Process
 from nertz.store.site import Store
-from nertz.store.survey import Server, name_of
+from nertz.store.survey import Server
+from nertz.store.url import name_of
 
 NEARLY_FULL = 0.8
 LATE_S = 10

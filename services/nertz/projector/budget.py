@@ -9,7 +9,7 @@ from typing import NoReturn, TypeVar
 from nertz.store.errors import FormatError, StoreError
 from nertz.store.site import Store
 from nertz.store.spare.kind import Kind
-from nertz.store.url import Address
+from nertz.store.url import Address, name_of
 
 LOOK_S = 5
 IN_VAIN_MS = 5 * 60 * 1000
@@ -49,9 +49,9 @@ class Budget:
                 try:
                     await self._look_at(server)
                 except StoreError as error:
-                    log.warning("No memory can be freed on %s just now: %s", _name(server), error)
+                    log.warning("No memory can be freed on %s just now: %s", name_of(server), error)
                 except Exception:
-                    log.exception("Freeing memory on %s failed", _name(server))
+                    log.exception("Freeing memory on %s failed", name_of(server))
                     self._leave_alone(server)
 
     async def _look_at(self, server: Address) -> None:
@@ -61,7 +61,7 @@ class Budget:
             log.warning(
                 "The store at %s will be full at %s, before anything is freed. "
                 "Set --memory-budget well below its maxmemory.",
-                _name(server),
+                name_of(server),
                 _size(limit_bytes),
             )
         if used_bytes <= self._budget_bytes:
@@ -75,7 +75,7 @@ class Budget:
             log.warning(
                 "The store at %s holds %s, over its budget of %s, and nothing more may be freed "
                 "yet. It holds about: %s. Raise --memory-budget.",
-                _name(server),
+                name_of(server),
                 _size(used_bytes),
                 _size(self._budget_bytes),
                 ", ".join(f"{name} {_size(size)}" for name, size in contents),
@@ -129,11 +129,6 @@ async def _each(
             log.error("The memory budget passed over a key that it cannot read", exc_info=answer)
     await asyncio.sleep(REST_S)
     return [None if isinstance(answer, BaseException) else answer for answer in answers]
-
-
-def _name(server: Address) -> str:
-    host, port = server
-    return f"{host}:{port}" if port else host
 
 
 def _size(size_bytes: int) -> str:

@@ -9,7 +9,7 @@ from redis.exceptions import ResponseError
 from nertz.store import keys
 from nertz.store.connection import Connection, Script
 from nertz.store.errors import StoreError
-from nertz.store.url import Address
+from nertz.store.url import Address, name_of
 
 AT_ONCE = 8
 
@@ -84,8 +84,3 @@ class Survey:
     async def _waiting(self, places: list[tuple[str, str]]) -> list[Waiting]:
         asks = (self._connection.run(_WAITING, place) for place in places)
         return [Waiting(*answer) for answer in await asyncio.gather(*asks)]
-
-
-def name_of(address: Address) -> str:
-    host, port = address
-    return f"{host}:{port}" if port else host

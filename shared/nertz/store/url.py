@@ -68,6 +68,11 @@ def read_url(typed: str) -> StoreUrl:
     return StoreUrl(addresses, _known(options), False, unquote(name), options | login | {"db": 0})
 
 
+def name_of(address: Address) -> str:
+    host, port = address
+    return f"{host}:{port}" if port else host
+
+
 def without_passwords(url: str) -> str:
     url = re.sub(r"(?<=password=)[^&]*", "***", url)
     return re.sub(r"^(\s*[\w+]+://)?.*@", r"\1***@", url, flags=re.DOTALL)
