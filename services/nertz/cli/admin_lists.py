@@ -10,6 +10,7 @@ import msgspec
 from nertz.cli.columns import aligned
 from nertz.ops.admin.lookups import PlayerRow, ReportRow, TableRow
 from nertz.process.clock import in_utc
+from nertz.process.logs import printable
 
 _Row = TypeVar("_Row")
 
@@ -17,7 +18,7 @@ _Row = TypeVar("_Row")
 def quoted(text: str) -> str:
     """With an escape for each character that cannot be seen, or that a terminal would obey."""
     plain = text.replace("\\", "\\\\").replace('"', '\\"')
-    return '"' + "".join(one if one.isprintable() else ascii(one)[1:-1] for one in plain) + '"'
+    return f'"{printable(plain)}"'
 
 
 def within(limit: int, rows: list[_Row]) -> list[_Row]:
