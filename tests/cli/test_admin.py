@@ -94,7 +94,7 @@ def test_what_cannot_be_read_is_refused_with_the_reason():
         (typed.read_player, "Ana", "nertz admin find"),
         (typed.read_table, f"https://x.org/p/{PLAYER}", "not a table's code"),
         (typed.read_name, "x" * 25, "^A name has"),
-        (typed.read_name, "acorn", "^That name looks like a house bot's"),
+        (typed.read_name, "Ana (bot)", "^That name looks like a bot's"),
         (typed.read_notice, " ", "1 to 200"),
         (typed.read_notice, "x" * 201, "1 to 200"),
         (typed.read_notice, "a\x1b[2J", "control character"),

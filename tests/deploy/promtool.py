@@ -30,6 +30,7 @@ def _unpack(scratch: Path) -> list[Path]:
     """Installing it would need root, and would start a Prometheus."""
     (scratch / "lists/partial").mkdir(parents=True)
     apt = ["apt-get", "-qq", f"-oDir::State::Lists={scratch}/lists", f"-oDir::Cache={scratch}"]
+    apt.append("-oAcquire::Retries=5")
     subprocess.run([*apt, "update"])
     for name in PACKAGES:
         if subprocess.run([*apt, "download", name], cwd=scratch).returncode == 0:

@@ -6,8 +6,11 @@ import pytest
 from nertz import client
 from nertz.cli.door import open_door
 from nertz.gateway import limits
+from nertz.ops.admin import orders
 from nertz.ops.load.target import Target
 from nertz.process.errors import OperatorError
+from nertz.store.bulletin import Notice
+from nertz.store.ids import DAY_MS
 from tests.support.processes import nertz
 from tests.support.site import Site, bearer, running_site
 
@@ -74,6 +77,25 @@ async def test_guesses_run_out_for_codes_and_cookies_alike_but_not_for_players(s
     assert (await shut.http.get("/api/tables", headers=forged | bearer(ana))).status_code == 200
     elsewhere = {"X-Forwarded-For": "192.0.2.1"}
     assert await ask(shut, "/api/invitation", elsewhere, invite_code=CODE) == (204, None)
+
+
+@pytest.mark.parametrize("route", ["/api/tables", "/lobby"])
+async def test_the_cookie_of_an_earlier_code_is_deleted(shut, route):
+    await shut.http.post("/api/invitation", json={"invite_code": CODE})
+    (cookie,) = shut.http.cookies.jar
+    cookie.value = "00"
+
+    assert (await shut.http.get(route)).status_code == 403
+    assert not shut.http.cookies
+
+
+async def test_the_notice_is_only_for_those_who_are_let_in(store, store_url):
+    await orders.post(store, Notice("Party at Zed", store.clock.now_ms() + DAY_MS))
+    async with running_site(store_url, ["gateway"], invite_code=CODE) as shut:
+        for route in ("/", "/rules/classic", "/sign-in"):
+            assert "Party at Zed" not in (await shut.http.get(route)).text
+        await shut.http.post("/api/invitation", json={"invite_code": CODE})
+        assert "Party at Zed" in (await shut.http.get("/")).text
 
 
 async def test_the_client_takes_the_code_or_a_link_that_holds_it(site, shut):

@@ -60,8 +60,7 @@ def test_a_file_that_will_not_do_stops_the_start(tmp_path, content, cause):
 @pytest.mark.parametrize(
     "name",
     [
-        *BOT_NAMES,
-        *("ACORN", "Acom", "C1over", "F i g", "D\N{CYRILLIC SMALL LETTER O}mino"),
+        *("Ana/bot", "Ana,bot", "Ana\N{EM DASH}bot", "Ana_bot.", "Ana hard bot", "Ana EasyBot"),
         *("a FORMER player", "Former pIayer", "Ana bot", "Ana [B0T]", "(hard bot) Ana", "Bo (you)"),
     ],
 )
@@ -70,11 +69,18 @@ def test_a_person_cannot_pass_for_a_bot_or_a_label(name):
         check_name(name, BlockedWords(), is_bot=False)
 
 
+def test_a_name_that_imitates_no_badge_is_allowed():
+    for name in (*BOT_NAMES, "Bo T", "Bo T.", "Abbot", ":)"):
+        check_name(name, BlockedWords(), is_bot=False)
+    for name in (*BOT_NAMES, "Bot", "Ana bot"):
+        check_name(name, BlockedWords(), is_bot=True)
+
+
 async def test_names_are_checked_for_guests_and_renames(store_url, words):
     async with running_site(store_url, blocked_words=words) as site:
         guests = await asyncio.gather(*map(site.guest, ("Talbot", "Figaro", "Hazel", "Bot 1")))
         assert (await site.guest("Greedy bot", bot=True))["name"] == "Greedy bot"
-        for name in ("Big Rat", "acorn", "Ana (bot)"):
+        for name in ("Big Rat", "Ana (bot)"):
             for method, route in (("POST", "/api/guests"), ("PATCH", "/api/me")):
                 ask = site.http.request(
                     method, route, json={"name": name}, headers=bearer(guests[0])

@@ -229,6 +229,17 @@ async def test_a_block_shuts_the_last_address_out_until_it_lapses(
     await eventually(is_let_in)
 
 
+async def test_signing_a_device_in_notes_its_address(site, store):
+    troll = await guest_at(site, "203.0.113.1")
+    link = (await site.http.post("/api/me/codes", headers=bearer(troll))).json()
+    await site.http.post("/api/devices", json={"code": link["code"]}, headers=at("203.0.113.2"))
+    neighbour = await guest_at(site, "203.0.113.2")
+
+    noted = await store.addresses.of(troll["player"])
+    assert noted
+    assert noted == await store.addresses.of(neighbour["player"])
+
+
 async def test_no_block_is_made_without_an_address_or_past_the_limit(site, store, monkeypatch):
     addresses = ("10.9.0.1", "203.0.113.1", "203.0.113.2")
     trusted, first, second = [(await guest_at(site, one))["player"] for one in addresses]

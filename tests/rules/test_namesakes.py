@@ -1,9 +1,10 @@
 import pytest
 
 from nertz.rules.inputs import Rename, Sender, Sent
-from nertz.rules.intents import Leave, Sit
+from nertz.rules.intents import AddBot, Leave, Sit
 from nertz.rules.likeness import are_alike
 from nertz.rules.namesakes import shown_name
+from nertz.rules.seating import BOT_NAMES
 from tests.support.game import Game
 
 
@@ -49,6 +50,18 @@ def shown(game):
 
 def test_whoever_comes_later_gets_a_number():
     assert shown(seated("Ana", "Bo", "ANA", "Ana")) == ["Ana", "Bo", "ANA #2", "Ana #3"]
+
+
+def test_a_house_bot_and_a_player_of_its_name_are_told_apart():
+    name = BOT_NAMES[len(Game().view.seats) - 1]
+    game = seated(name)
+    game.judge(Sent(Sender("p0", name, False, "g.0"), AddBot("easy", id=2)))
+    assert shown(game) == [name, f"{name} #2"]
+
+    game = seated("Ana")
+    game.judge(Sent(Sender("p0", "Ana", False, "g.0"), AddBot("easy", id=2)))
+    game.judge(Sent(Sender("p1", name, True, "g.1"), Sit(id=1)))
+    assert shown(game) == ["Ana", f"{name} #2", name]
 
 
 def test_typing_the_number_does_not_pass_for_the_player_who_has_it():

@@ -53,7 +53,11 @@ StoreBinary = Annotated[
 ]
 TrustedClients = Annotated[
     str,
-    _flag("trusted-clients", "Addresses that no rate limit holds for.", metavar="CIDR[,CIDR]"),
+    _flag(
+        "trusted-clients",
+        "Addresses that no rate limit or block holds for, and that may read /metrics.",
+        metavar="CIDR[,CIDR]",
+    ),
 ]
 TrustedProxies = Annotated[
     str,

@@ -18,6 +18,8 @@ class NotInvitedError(ProblemError):
     def __init__(self) -> None:
         message = "This site is invite-only. A new guest needs its code, as invite_code."
         super().__init__(403, "not_invited", message)
+        # The cookie of an earlier code would count as a guess at each request.
+        self.headers = {"Set-Cookie": f"{INVITE_COOKIE}=; Max-Age=0; Path=/"}
 
 
 class Invitation(NamedTuple):

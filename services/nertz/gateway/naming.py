@@ -6,7 +6,6 @@ import unicodedata
 from nertz.gateway.api.problems import ProblemError
 from nertz.gateway.blocked_words import BlockedWords
 from nertz.rules.likeness import are_alike
-from nertz.rules.seating import BOT_NAMES
 from nertz.store.players import DELETED_NAME
 
 _BRACKETED = re.compile(r"[(\[{<【〔]([^)\]}>】〕]*)")  # noqa: RUF001
@@ -22,17 +21,14 @@ def check_name(name: str, blocked: BlockedWords, *, is_bot: bool) -> None:
 
 
 def _disguise(name: str, is_bot: bool) -> str | None:
-    if any(are_alike(name, house_bot) for house_bot in BOT_NAMES):
-        return "a house bot's"
     if are_alike(name, DELETED_NAME) or are_alike(name, DELETED_NAME.removeprefix("A ")):
         return "what a deleted player is called"
     plain = unicodedata.normalize("NFKC", name)
-    bracketed, words = _BRACKETED.findall(plain), re.split(r"[\s_.:·•-]+", plain)
+    bracketed, words = _BRACKETED.findall(plain), re.findall(r"[^\W_]+", plain)
     if _has_badge(bracketed, _OTHER_BADGES):
         return "one of the table's own labels"
     # The badge stands after a name.
-    endings = ["".join(words[first:]) for first in range(len(words))]
-    return "a bot's" if not is_bot and _has_badge(bracketed + endings, _BOT_BADGES) else None
+    return "a bot's" if not is_bot and _has_badge(bracketed + words[-1:], _BOT_BADGES) else None
 
 
 def _has_badge(parts: list[str], badges: tuple[str, ...]) -> bool:

@@ -107,7 +107,7 @@ class _Referee:
 def _deal(rules: Rules, told: ToldHand) -> tuple[Table, events.Dealt]:
     table = new_table("", Open(rules, seats=max(told.decks) + 1, decks=told.decks))
     for seat in told.decks:
-        apply(table, seating.seat_bot(seat, "easy"))
+        apply(table, seating.seat_bot(table.view, seat, "easy"))
     dealt = Dealer(shuffle=lambda deck: None, at_ms=0).deal(table)
     apply(table, dealt, told.decks)
     apply(table, events.Started())

@@ -47,4 +47,4 @@ def _move_bots_down(view: View, seats: int) -> Iterator[Event]:
     for number, _, _ in bots:
         yield Left(number)
     for number, (_, level, wins) in zip(free[-len(bots) :], bots, strict=False):
-        yield seat_bot(number, level, wins)
+        yield seat_bot(view, number, level, wins)

@@ -93,7 +93,7 @@ def _decide(table: Table, cause: Cause, at_ms: int, dealer: Dealer) -> Iterator[
             yield Opened()
             for number, level in enumerate(cause.bots, start=cause.seats - len(cause.bots)):
                 if level:
-                    yield seating.seat_bot(number, level)
+                    yield seating.seat_bot(view, number, level)
         case Rename():
             yield from seating.rename(view, cause)
         case Dismiss():

@@ -23,7 +23,6 @@ from nertz.rules.table import Table
 from nertz.rules.view import View
 
 BOT_NAMES = ("Acorn", "Biscuit", "Clover", "Domino", "Ember", "Fig", "Gizmo", "Haiku")
-"""No player may take these, so none is a common name for a person."""
 
 QUICK_BOTS: tuple[Level, ...] = ("easy", "medium")
 """One person at a quick table gets them all, and each other person stands in for one."""
@@ -106,8 +105,10 @@ def readmit(view: View, seat: int) -> Event:
     return Readmitted() if seat == view.host else refuse("not_host", seat)
 
 
-def seat_bot(seat: int, level: Level, wins: int = 0) -> Seated:
-    return Seated(seat, player=None, name=BOT_NAMES[seat], bot=True, level=level, wins=wins)
+def seat_bot(view: View, seat: int, level: Level, wins: int = 0) -> Seated:
+    name = BOT_NAMES[seat]
+    namesake = _namesake(view, seat, name)
+    return Seated(seat, None, name, bot=True, level=level, wins=wins, namesake=namesake)
 
 
 def add_bot(view: View, seat: int, level: Level) -> Event:
@@ -116,7 +117,7 @@ def add_bot(view: View, seat: int, level: Level) -> Event:
         return refuse("not_host", seat)
     if view.in_hand:
         return refuse("hand_in_progress", seat)
-    return seat_bot(free[-1], level) if free else refuse("table_full", seat)
+    return seat_bot(view, free[-1], level) if free else refuse("table_full", seat)
 
 
 def bots_wanted(view: View) -> tuple[Level, ...]:
@@ -132,7 +133,7 @@ def bots_wanted(view: View) -> tuple[Level, ...]:
 def bring_bots(view: View) -> Iterator[Event]:
     free = [number for number, holder in enumerate(view.seats) if holder is None]
     for level in bots_wanted(view):
-        yield seat_bot(free.pop(), level)
+        yield seat_bot(view, free.pop(), level)
 
 
 def free_seat(view: View, seat: int, unwanted: int) -> Event:

@@ -27,7 +27,9 @@ async def create_guest(
 
 
 @router.post("/api/devices", status_code=201)
-async def sign_in(body: SignIn, request: Request, response: Response, gateway: Gateway) -> Guest:
+async def sign_in(
+    body: SignIn, request: Request, response: Response, gateway: Gateway, allowance: Allowed
+) -> Guest:
     redeemed = await gateway.store.players.redeem(body.code.strip())
     if redeemed is None:
         message = "That link has been used, or is too old. Make a new one on your other device."
@@ -35,5 +37,6 @@ async def sign_in(body: SignIn, request: Request, response: Response, gateway: G
     player, token = redeemed
     # The cookie is about to be replaced, and nothing else holds its token.
     await gateway.store.players.sign_out(request.cookies.get(COOKIE, ""))
+    await gateway.warden.note_address(player.id, allowance)
     remember(request, response, token)
     return Guest(player=player.id, name=player.name, token=token)

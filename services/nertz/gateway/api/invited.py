@@ -36,6 +36,7 @@ async def keep_strangers_out(request: Request, gateway: Gateway, allowance: Allo
         return
     if not await gateway.store.players.with_token(token_of(request)):
         check_invited(None, request, gateway, allowance)
+    request.state.is_admitted = True
 
 
 def check_invited(code: str | None, request: Request, gateway: Gateway, allowance: Allowed) -> None:

@@ -53,7 +53,7 @@ def router(
     async def metrics(request: Request) -> PlainTextResponse:
         # The other roles' ports are for nothing else, and are not public.
         if "gateway" in roles and not is_insider(request, trusted):
-            message = "Metrics are for this machine and its private network, with no proxy between."
+            message = "Metrics are for private addresses and --trusted-clients, through no proxy."
             raise ProblemError(403, "private", message)
         found = [*await of_the_site.get(), *_of_the_roles(meters.totals(), roles)]
         if not meters.is_shared:  # Or each scrape would give another worker's.

@@ -12,7 +12,7 @@ from fastapi.responses import HTMLResponse
 from fastapi.routing import APIRoute
 
 from nertz.gateway.api.identity import COOKIE, remember
-from nertz.gateway.invitation import INVITE_COOKIE, NotInvitedError
+from nertz.gateway.invitation import NotInvitedError
 from nertz.gateway.limits import LimitError
 from nertz.gateway.links import asked_origin
 from nertz.gateway.pages.assets import FOLDER, STATIC, TEMPLATES, imports_of, takes_gzip
@@ -81,10 +81,9 @@ class _PageRoute(APIRoute):
                 return notice(request, 429, SAY["slow_down"], str(error))
             except BarredError as error:
                 return barred(request, error)
-            except NotInvitedError:
+            except NotInvitedError as error:
                 response = page(request, "invitation.html", {}, 403)
-                # That of an earlier code would count as a guess at each request.
-                response.delete_cookie(INVITE_COOKIE)
+                response.headers.update(error.headers or {})
                 return response
 
         return handle_trouble
@@ -124,7 +123,9 @@ def page(request: Request, template: str, context: dict[str, Any], status: int =
     parts: Parts = request.app.state.parts
     origin = parts.links.origin(request).url
     facts = {**context.get("facts", {}), "presets": GAMES}
-    context = {**context, "site_notice": parts.warden.notice, "contact": parts.settings.contact}
+    is_admitted = not parts.settings.invitation or hasattr(request.state, "is_admitted")
+    site_notice = parts.warden.notice if is_admitted else None
+    context = {**context, "site_notice": site_notice, "contact": parts.settings.contact}
     body = _templates.get_template(template).render(context, facts=facts, origin=origin).encode()
     # Before 15.4, Safari does not take 'self' to cover the site's own sockets.
     hosts = {url.partition("://")[2] for url in (origin, asked_origin(request).url)}
