@@ -1,6 +1,8 @@
 import asyncio
 import stat
 
+import pytest
+
 from nertz.process.tasks import in_background
 from nertz.store.opening import open_store
 from tests.ops.backups.sample import FOLDER, play_on, play_sample
@@ -38,7 +40,7 @@ async def test_a_busy_site_moves_from_its_own_store_to_a_cluster(processes, tmp_
             done = await asyncio.to_thread(nertz, "backup", file, "--data", data)
             await each_has_played_on()
     server.stop()
-    assert (done.returncode, "backed up" in done.stdout) == (0, True), done.stderr
+    assert (done.returncode, f"{data} is backed up" in done.stdout) == (0, True), done.stderr
     assert "100%" in done.stderr
     assert stat.S_IMODE(file.stat().st_mode) == 0o600
 
@@ -59,7 +61,7 @@ async def test_a_busy_site_moves_from_its_own_store_to_a_cluster(processes, tmp_
 
     with ClusterRig(tmp_path / "cluster", shards=3, replicas=0) as rig:
         done = nertz("restore", file, env={"NERTZ_REDIS_URL": rig.url})
-        assert (done.returncode, "is restored" in done.stdout) == (0, True), done.stderr
+        assert (done.returncode, f"to {rig.url}." in done.stdout) == (0, True), done.stderr
         assert "100%" in done.stderr
         await back_up(rig.url, file)
         async with running_site(rig.url) as site:
@@ -71,6 +73,16 @@ async def test_a_busy_site_moves_from_its_own_store_to_a_cluster(processes, tmp_
     async with open_store(store_url) as store, running_site(store_url) as site:
         assert await store.leases.partition_count() == 6
         await play_on(site, sample)
+
+
+@pytest.mark.parametrize("command", ["backup", "restore"])
+def test_a_url_in_the_environment_does_not_override_a_folder(command, tmp_path, store_url):
+    env = {"NERTZ_REDIS_URL": store_url.replace("://", "://ana:secret@")}
+
+    done = nertz(command, tmp_path / "site.backup", "--data", tmp_path, env=env)
+
+    assert (done.returncode, "Two stores" in done.stderr) == (1, True)
+    assert "secret" not in done.stderr
 
 
 def test_a_restore_makes_its_folder_but_not_for_a_file_that_is_cut_off(tmp_path):

@@ -10,6 +10,7 @@ from nertz.ops.admin import orders
 from nertz.process.errors import OperatorError
 from nertz.rules.intents import Flip, Move, Start
 from nertz.store import copier, keys
+from nertz.store.bulletin import Block, Bulletin
 from nertz.store.copier import Copier
 from nertz.store.errors import StoppedError, StoreError, UnfitError
 from nertz.store.opening import ACL, open_store
@@ -226,6 +227,46 @@ async def test_a_ban_and_its_lifting_during_the_backup_hold(old, moved, just_bef
     new = await moved()
 
     assert list(await new.store.players.among(["ana", "bo"])) == ["ana"]
+
+
+async def test_a_ban_lifted_after_the_bulletin_was_copied_takes_its_block_along(
+    old, moved, monkeypatch
+):
+    await orders.ban(old.store, "ana")
+    blocks = tuple(Block(b"digest", who, 2**50) for who in ("ana", "bo"))
+    await old.store.bulletins.amend(0, lambda _: Bulletin(bans=("ana", "bo"), blocks=blocks))
+    keys_of = Copier.keys_of
+
+    async def then_unban(self, part):
+        async for piece in keys_of(self, part):
+            yield piece
+        if part == "site":
+            await orders.unban(old.store, "ana")
+
+    monkeypatch.setattr(Copier, "keys_of", then_unban)
+    bulletin = await (await moved()).store.bulletins.read(0)
+
+    assert (bulletin.bans, bulletin.blocks) == (("bo",), blocks[1:])
+
+
+async def test_a_second_ban_that_was_cut_short_holds(old, moved):
+    await orders.ban(old.store, "ana")
+    await orders.unban(old.store, "ana")
+    old.store.clock.seconds += 1
+    await old.store.players.ban("ana")
+
+    assert await (await moved()).store.players.get("ana") is None
+
+
+async def test_a_site_with_nothing_in_it_replaces_no_file(store, store_url, file):
+    await store.leases.partition_count()
+    await back_up(store_url, file)
+    file.write_bytes(b"good")
+
+    with pytest.raises(UnfitError, match="no players, tables or results"):
+        await back_up(store_url, file)
+
+    assert file.read_bytes() == b"good"
 
 
 async def test_what_replicas_may_lack_is_left_out(old, moved, raw):

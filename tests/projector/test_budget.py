@@ -231,17 +231,17 @@ async def test_a_replay_that_was_to_be_kept_for_ever_is_known_to_have_expired(st
     assert await archive.has_expired(replay, clock.now_ms() + LINK_KEEP_MS)
 
 
-async def test_a_hand_that_ends_at_the_last_moment_saves_its_match(stepped, monkeypatch):
+async def test_a_paused_match_keeps_its_replays_while_its_table_exists(stepped, raw):
     table = await stepped.playing(target=2, **QUICK)
-    await go_out(stepped, table)
-    await stepped.send(table, "ana", Start)
-    await stepped.settle()
+    replay = await go_out(stepped, table)
     stepped.store.clock.seconds += 2 * HOUR_S
-    just_before_the_drop(monkeypatch, lambda: go_out(stepped, table))
 
     await Budget(stepped.store, 1).look()
+    assert await stepped.store.archive.hand(replay)
 
-    assert len((await stepped.store.archive.get(table, 1)).hands) == 2
+    raw.delete(keys.log(table))
+    await Budget(stepped.store, 1).look()
+    assert await stepped.store.archive.hand(replay) is None
 
 
 async def test_with_nothing_left_to_free_it_names_what_fills_the_store_and_waits(

@@ -13,7 +13,7 @@ def unheard(*progress):
 async def back_up(url, path):
     with writing(path) as writer:
         async with open_store(url, partitions=0) as store:
-            await take_backup(store, writer, unheard)
+            await take_backup(store, writer, unheard, replaces=path.exists())
     return path
 
 

@@ -7,7 +7,7 @@ from typing import Annotated, Any
 import typer
 
 from nertz.cli import flags
-from nertz.cli.stores import store_to_run, store_to_visit
+from nertz.cli.stores import refuse_two_stores, store_name, store_to_run, store_to_visit
 from nertz.process.errors import OperatorError
 
 File = Annotated[Path, typer.Argument(metavar="FILE", help="The backup.", show_default=False)]
@@ -25,12 +25,13 @@ def backup(file: File, redis_url: flags.RedisUrl = None, data: flags.Data = None
     async def copy() -> None:
         async with open_store(url, partitions=0, may_evict=True) as store:
             with progress_bars() as report:
-                await take_backup(store, writer, report)
+                await take_backup(store, writer, report, replaces=file.exists())
 
     file = file.expanduser()
     with store_to_visit(redis_url, data) as url, writing(file) as writer:
         _run(copy(), "No backup was written: run it again.")
-    print(f"The site is backed up in {file} ({decimal(file.stat().st_size)}).")
+    size = decimal(file.stat().st_size)
+    print(f"The site at {store_name(redis_url, data)} is backed up in {file} ({size}).")
 
 
 def restore(
@@ -51,6 +52,7 @@ def restore(
             with progress_bars() as report:
                 await Restore(store, report).run(reader)
 
+    refuse_two_stores(redis_url, data)
     if replicas and not redis_url:
         raise OperatorError("Its own store has no replica: leave out --replicas.")
     with reading(file.expanduser()) as reader:
@@ -59,7 +61,7 @@ def restore(
                 report("Checking the file", done, reader.bytes)
         with store_to_run(redis_url, data, store_binary) as url:
             _run(copy(), "Run the restore again: no server will start until it has finished.")
-    print(f"The site in {file} is restored. Start its servers.")
+    print(f"The site in {file} is restored to {store_name(redis_url, data)}. Start its servers.")
 
 
 def _run(work: Coroutine[Any, Any, None], advice: str) -> None:

@@ -48,6 +48,12 @@ class Bulletin(Struct, frozen=True):
         blocks = tuple(block for block in self.blocks if block.until_ms > now_ms)
         return replace(self, notice=notice, blocks=blocks)
 
+    def without(self, players: set[str]) -> "Bulletin":
+        """With their bans and blocks lifted."""
+        bans = tuple(player for player in self.bans if player not in players)
+        blocks = tuple(block for block in self.blocks if block.player not in players)
+        return replace(self, bans=bans, blocks=blocks)
+
 
 class Bulletins:
     def __init__(self, connection: Connection) -> None:

@@ -65,13 +65,7 @@ async def block(store: Store, player: str, until_ms: int) -> LastAddress:
 
 async def unban(store: Store, player: str) -> Dossier:
     """Lifts their block too. Returns them as they were."""
-
-    def without_them(bulletin: Bulletin) -> Bulletin:
-        bans = tuple(other for other in bulletin.bans if other != player)
-        blocks = tuple(one for one in bulletin.blocks if one.player != player)
-        return replace(bulletin, bans=bans, blocks=blocks)
-
-    await store.bulletins.amend(store.clock.now_ms(), without_them)
+    await store.bulletins.amend(store.clock.now_ms(), lambda old: old.without({player}))
     was = await _dossier(store, player)
     await store.results.add(Ban(player, store.clock.now_ms(), is_lifted=True))
     await store.players.lift_ban(player)

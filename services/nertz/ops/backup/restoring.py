@@ -75,11 +75,22 @@ class Restore:
                 pass
             bans |= {what.player: what for what in results.values() if isinstance(what, Ban)}
             last = next(reversed(results))
-        for player, ban in bans.items():
+        await self._finish_bans(bans)
+
+    async def _finish_bans(self, latest: dict[str, Ban]) -> None:
+        players, lifted = self._store.players, set()
+        for player, ban in latest.items():
             if ban.is_lifted:
-                await self._store.players.lift_ban(player)
-            elif await self._store.players.get(player):
-                await self._store.players.ban(player)
+                dossier = await players.dossier(player)
+                # A later ban that was cut short has left no record in the results.
+                if not dossier or (dossier.banned_at_ms or 0) <= ban.at_ms:
+                    await players.lift_ban(player)
+                    lifted.add(player)
+            elif await players.get(player):
+                await players.ban(player)
+        if lifted:
+            now_ms = self._store.clock.now_ms()
+            await self._store.bulletins.amend(now_ms, lambda old: old.without(lifted))
 
     async def _take_up_tables(self) -> None:
         done, total = 0, self._written["tables"]

@@ -12,11 +12,16 @@ from nertz.store.site import Store
 _PLAIN_PARTS: list[Part] = ["replays", "players", "site"]
 
 
-async def take_backup(store: Store, file: Writer, report: Report) -> None:
+async def take_backup(store: Store, file: Writer, report: Report, *, replaces: bool) -> None:
     if not await store.leases.partition_count():
         raise UnfitError("holds no site: correct --redis-url or --data")
     copier = store.copier()
     layout, totals = await copier.layout(), await copier.count()
+    if replaces and not (totals["players"] or totals["tables"] or totals["results"]):
+        raise UnfitError(
+            "has no players, tables or results, so the file that is there was kept: "
+            "correct --redis-url or --data, or name a new file"
+        )
     done: Counter[Part] = Counter()
 
     def advance(part: Part, count: int = 0, *, is_over: bool = False) -> None:

@@ -3,16 +3,15 @@
 import asyncio
 
 from nertz.store import keys
-from nertz.store.connection import Connection, Script
+from nertz.store.connection import Connection
 from nertz.store.ids import DAY_MS, KEEP_DAYS
 from nertz.store.packing import ended_at_ms
 from nertz.store.records import unpack
+from nertz.store.results import Results
 from nertz.store.spare.kind import HOUR_MS
 
 LINK_KEEP_MS = int(KEEP_DAYS * DAY_MS)
 """A link with no hand behind it has expired. After this long, the day in its id says so."""
-
-_DROP_IF_SAME = Script("drop_if_same")
 
 
 class OldReplays:
@@ -22,6 +21,7 @@ class OldReplays:
 
     def __init__(self, connection: Connection) -> None:
         self._connection = connection
+        self._results = Results(connection)
 
     async def used_ms(self, key: str) -> int | None:
         return await self._ended_ms(key, await self._connection.call("HKEYS", key))
@@ -32,8 +32,7 @@ class OldReplays:
         if ended_ms is None or ended_ms > unused_since_ms:
             return False
         ids = await self._connection.call("HMGET", key, *(f"id:{n}" for n in _hands(fields)))
-        # Fields are only ever added, so their count tells if another hand has ended meanwhile.
-        if not await self._connection.run(_DROP_IF_SAME, [key], len(fields)):
+        if not await self._connection.call("UNLINK", key):
             return False
         for replay in ids:
             link = keys.replay(unpack(replay, str))
@@ -41,9 +40,18 @@ class OldReplays:
         return True
 
     async def _ended_ms(self, key: str, fields: list[bytes]) -> int | None:
+        if await self._is_on(key):
+            return None
         hands = _hands(fields)
         last = await self._connection.call("HGET", key, f"hand:{max(hands)}") if hands else None
         return await asyncio.to_thread(ended_at_ms, last) if last else None
+
+    async def _is_on(self, key: str) -> bool:
+        """Its later hands would make the match again, without the earlier ones."""
+        *_, table, match = key.split(":")
+        if await self._results.has(table, int(match)):
+            return False
+        return bool(await self._connection.call("EXISTS", keys.log(table)))
 
 
 def _hands(fields: list[bytes]) -> list[int]:
