@@ -1,3 +1,5 @@
+import signal
+
 import pytest
 import redis
 from hypothesis import settings
@@ -12,6 +14,9 @@ from tests.support.stores import single_store
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+
+# A shell starts a background job deaf to Ctrl-C, which the processes that tests start would inherit.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture(scope="session")
