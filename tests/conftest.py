@@ -15,7 +15,7 @@ from tests.support.stores import single_store
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 
-# A shell starts a background job deaf to Ctrl-C, which the processes that tests start would inherit.
+# A shell starts a background job deaf to Ctrl-C, which the processes of tests would inherit.
 signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
