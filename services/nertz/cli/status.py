@@ -69,9 +69,7 @@ def _servers(found: "Status") -> Iterator[Row]:
 
 
 def _memory(server: "Server") -> str:
-    used, limit = (
-        f"{it / 1e6:,.1f} MB" for it in (server.memory_bytes, server.memory_limit_bytes)
-    )
+    used, limit = (f"{it / 1e6:,.1f} MB" for it in (server.memory_bytes, server.memory_limit_bytes))
     return f"{used} of {limit}" if server.memory_limit_bytes else f"{used}, no limit"
 
 
