@@ -1,4 +1,4 @@
-"""The gateway as an ASGI application."""
+"""Puts the gateway together: an ASGI application for HTTP, and sockets that bypass it."""
 
 import contextlib
 import socket

@@ -1,4 +1,4 @@
-"""What every request must pass before it reaches a route."""
+"""What every request must pass before it reaches a route. A socket's does not come this way."""
 
 import asyncio
 import contextlib

@@ -1,4 +1,7 @@
-"""uvicorn's HTTP protocol, made to drop a client that floods, dawdles or never reads."""
+"""uvicorn's HTTP protocol, made to drop a client that floods, dawdles or never reads.
+
+It hands a request for a WebSocket straight to `serve_socket`, so that no socket passes ASGI.
+"""
 
 import asyncio
 import logging

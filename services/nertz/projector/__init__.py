@@ -1,1 +1,1 @@
-"""Turns milestones into the lobby, replays and results."""
+"""Makes the lobby, replays, results and careers, and holds the store to its memory budget."""

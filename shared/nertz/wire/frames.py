@@ -65,7 +65,7 @@ class NoticeFrame(Struct, tag="notice"):
 
 
 class ErrorFrame(Struct, tag="error", omit_defaults=True):
-    """The answer to a frame that the gateway turned away, and that was never judged."""
+    """Why the gateway turned away a frame, which was never judged; or is closing the socket."""
 
     code: str
     message: str
