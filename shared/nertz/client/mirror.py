@@ -67,7 +67,7 @@ class Mirror:
                 self.cursor = frame["cursor"]
             case "notice":
                 self.notice = msgspec.convert(frame, NoticeFrame).text
-            case "error" if frame["code"] in ("banned", "blocked"):
+            case "error" if frame["code"] in ("banned", "blocked", "not_invited"):
                 self.barred = msgspec.convert(frame, ErrorFrame)
             case "error":
                 error = msgspec.convert(frame, ErrorFrame)
