@@ -10,7 +10,7 @@ from argparse import ArgumentParser
 from bench.peers.figures import Bound, markdown
 from bench.peers.flags import add_count, add_length, length
 from bench.scale.crowd import SEATS, Crowd
-from bench.scale.site import BACK_ROLES, Site
+from bench.scale.site import Site
 
 BOUND = Bound(must=40, aim=15, unit=" KB")
 KB = 1000
@@ -28,9 +28,7 @@ def run(sockets: int, seconds: float, ping_ms: float | None) -> None:
     with Site() as site:
         url = site.start_store()
         address = site.start_gateway("gateway", url)
-        for role in BACK_ROLES:
-            site.start_role(role, role, url)
-        site.until_ready()
+        site.start_the_rest(url)
         cores_before, rss_before = _idle(site, seconds)
 
         idlers = Crowd(site, "idlers")

@@ -7,7 +7,7 @@ from bench.peers.figures import markdown
 from bench.peers.flags import add_count, add_length
 from bench.peers.run import Opening, Seen
 from bench.scale.crowd import Players, all_at
-from bench.scale.site import BACK_ROLES, Site
+from bench.scale.site import Site
 
 
 def add_flags(parser: ArgumentParser) -> None:
@@ -20,9 +20,7 @@ def run(tables: int, warm_up_s: float, seconds: float) -> None:
     with Site() as site:
         url = site.start_store()
         address = site.start_gateway("gateway", url)
-        for role in BACK_ROLES:
-            site.start_role(role, role, url)
-        site.until_ready()
+        site.start_the_rest(url)
         players = Players(site, all_at(address, tables))
 
         players.start(warm_up_s, seconds)

@@ -46,6 +46,12 @@ class Site(contextlib.ExitStack):
         flags = ["--partitions", partitions] if role == "sequencer" else []
         self._start(nertz(name, role, "--redis-url", url, *flags))
 
+    def start_the_rest(self, url: str, partitions: int = 1) -> None:
+        """One of each role but the gateway. Returns once the site is ready."""
+        for role in BACK_ROLES:
+            self.start_role(role, role, url, partitions)
+        self.until_ready()
+
     def serve(self, url: str) -> str:
         """Every role in one process. Returns its address, once it is ready."""
         address = self.start_gateway("serve", url, "serve")

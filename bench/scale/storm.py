@@ -15,7 +15,7 @@ from bench.peers.figures import Bound, percentile
 from bench.peers.flags import add_count, add_length
 from bench.peers.run import Opening, Seen
 from bench.scale.crowd import Players, all_at
-from bench.scale.site import BACK_ROLES, Site
+from bench.scale.site import Site
 
 BOUND = Bound(must=10, aim=3, unit=" s")
 
@@ -45,9 +45,7 @@ def run(tables: int, partitions: int, warm_up_s: float, seconds: float) -> None:
     with Site() as site:
         url = site.start_store()
         doomed, spare = (site.start_gateway(name, url) for name in ("doomed", "spare"))
-        for role in BACK_ROLES:
-            site.start_role(role, role, url, partitions)
-        site.until_ready()
+        site.start_the_rest(url, partitions)
         players = Players(site, all_at(doomed, tables), fallback=spare)
 
         players.start(warm_up_s, seconds)

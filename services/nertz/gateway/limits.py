@@ -7,7 +7,7 @@ import asyncio
 import contextlib
 from collections import Counter
 from collections.abc import AsyncIterator, Callable, Iterator, Sequence
-from ipaddress import IPv4Network, IPv6Address, IPv6Network, ip_address, ip_network
+from ipaddress import IPv4Address, IPv4Network, IPv6Address, IPv6Network, ip_address, ip_network
 from typing import NamedTuple
 from weakref import WeakValueDictionary
 
@@ -90,6 +90,12 @@ class Bucket:
         return True
 
 
+def read_address(host: str) -> IPv4Address | IPv6Address:
+    """Raises ValueError. An IPv4 client of an IPv6 listener comes back as IPv4."""
+    ip = ip_address(host)
+    return ip.ipv4_mapped if isinstance(ip, IPv6Address) and ip.ipv4_mapped else ip
+
+
 class Limits:
     def __init__(self, trusted: Sequence[Network], clock: Clock) -> None:
         self._trusted = trusted
@@ -100,11 +106,9 @@ class Limits:
 
     def of(self, address: str) -> "Allowance":
         try:
-            ip = ip_address(address)
+            ip = read_address(address)
         except ValueError:
             return Allowance(self, UNKNOWN_ADDRESS, is_trusted=False)
-        if isinstance(ip, IPv6Address) and ip.ipv4_mapped:
-            ip = ip.ipv4_mapped
         # One household has a whole /64 of IPv6 addresses.
         who = ip_network((ip.packed, 64), strict=False) if ip.version == 6 else ip
         return Allowance(self, str(who), any(ip in network for network in self._trusted))

@@ -4,7 +4,6 @@ import asyncio
 import contextlib
 import itertools
 from collections.abc import Iterable, Iterator, Sequence
-from ipaddress import IPv6Address, ip_address
 from typing import NamedTuple, get_args
 
 from fastapi import APIRouter, Request
@@ -16,7 +15,7 @@ from starlette.requests import HTTPConnection
 from nertz.gateway.api.health import trouble_with
 from nertz.gateway.api.problems import ProblemError
 from nertz.gateway.api.recent import Recent
-from nertz.gateway.limits import Network
+from nertz.gateway.limits import Network, read_address
 from nertz.process.meters import (
     DELAY_BOUNDS_MS,
     LEASED_ROLES,
@@ -68,9 +67,7 @@ def is_insider(request: HTTPConnection, trusted: Sequence[Network]) -> bool:
     """A proxy or a tunnel has a private address itself, so nothing that one passes on counts."""
     if request.client is None or any(name in request.headers for name in _PROXY_HEADERS):
         return False
-    address = ip_address(request.client.host)
-    if isinstance(address, IPv6Address) and address.ipv4_mapped:
-        address = address.ipv4_mapped
+    address = read_address(request.client.host)
     return not address.is_global or any(address in network for network in trusted)
 
 
