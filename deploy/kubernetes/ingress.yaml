@@ -1,5 +1,5 @@
 # For Traefik, whose defaults suit. With another controller, allow sockets that last for hours, and
-# 8 MiB replay files. A socket works on any gateway, so none need be sticky.
+# 8 MiB replay files, and do what sockets.yaml does.
 apiVersion: networking.k8s.io/v1
 kind: Ingress
 metadata:

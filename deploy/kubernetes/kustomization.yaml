@@ -21,6 +21,7 @@ resources:
   - projector.yaml
   - bots.yaml
   - ingress.yaml
+  - sockets.yaml
 
 patches:
   - path: every-role.yaml

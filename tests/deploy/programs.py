@@ -16,6 +16,7 @@ PINS = {
     "docker-compose": "5.5.1",
     "kustomize": "5.8.1",
     "nginx": "1.31.1",
+    "traefik": "3.7.1",
     "valkey-server": PINNED.number,
 }
 

@@ -13,7 +13,8 @@ from tests.support.waiting import PATIENCE_S, eventually
 from tools.prepare import ROOT
 
 PROBES = ["startupProbe", "livenessProbe", "readinessProbe"]
-IN_THE_SECRET = re.findall(r"--from-literal=(\w+)=", (ROOT / "docs/hosting.md").read_text())
+MANUAL = (ROOT / "docs/hosting.md").read_text()
+IN_THE_SECRET = re.findall(r"--from-literal=(\w+)=", MANUAL)
 
 
 @pytest.fixture(scope="module")
@@ -107,6 +108,18 @@ def test_the_ingress_leads_from_the_domain_to_the_gateways(find):
     assert service["selector"] == pod["metadata"]["labels"]
     assert port["name"] == path["backend"]["service"]["port"]["name"]
     assert {"name": port["targetPort"], "containerPort": 8000} in container["ports"]
+
+
+def test_the_sockets_have_an_ingress_of_their_own_which_hashes_on_the_address(find):
+    sockets, rest = (find("Ingress", name) for name in ("nertz-sockets", "nertz"))
+    [rule], [rests_rule] = sockets["spec"]["rules"], rest["spec"]["rules"]
+    [path], [rests_path] = rule["http"]["paths"], rests_rule["http"]["paths"]
+    its_class = find("IngressClass", sockets["spec"]["ingressClassName"])
+
+    assert (rule["host"], sockets["spec"]["tls"]) == (rests_rule["host"], rest["spec"]["tls"])
+    assert path == rests_path | {"path": "/ws/tables"}
+    assert "$request_uri" in sockets["metadata"]["annotations"].values()
+    assert f"controllerClass={its_class['spec']['controller']}\n" in MANUAL
 
 
 def test_the_autoscaler_owns_the_count_of_gateways_and_each_lingers(find):

@@ -7,6 +7,7 @@ import grp
 import os
 import re
 import ssl
+from collections.abc import Sequence
 from pathlib import Path
 
 import trustme
@@ -26,12 +27,23 @@ class Certificate:
         self.trust = ssl.create_default_context(cafile=self.authority)
 
 
-def shipped_nginx(port: int, upstream: str, certificate: Certificate, root: str = "") -> str:
+def shipped_caddy(port: int, gateways: Sequence[str]) -> str:
+    """Our Caddyfile, with its two variables filled in."""
+    text = (DEPLOY / "caddy/Caddyfile").read_text()
+    text = re.sub(r"\{\$NERTZ_DOMAIN:.*?\}", f":{port}", text)
+    return re.sub(r"\{\$NERTZ_GATEWAYS:.*?\}", " ".join(gateways), text)
+
+
+def shipped_nginx(
+    port: int, upstream: str, certificate: Certificate, root: str = "", others: Sequence[str] = ()
+) -> str:
     """Our example, with only its addresses, files and path changed, and without its port 80."""
     text = (DEPLOY / "nginx/nertz.conf").read_text().rpartition("server {")[0]
     text = re.sub(r"/etc/ssl/nertz\.\w+", str(certificate.file), text)
+    [line] = re.findall(r"server 127.0.0.1:8000.*\n", text)
+    gateways = [upstream.removeprefix("http://"), *others]
     for shipped, local in [
-        ("127.0.0.1:8000", upstream.removeprefix("http://")),
+        (line, "".join(line.replace("127.0.0.1:8000", gateway) for gateway in gateways)),
         ("listen 443", f"listen 127.0.0.1:{port}"),
         ("listen [::]:443 ssl;", ""),
         ("location / ", f"location {root or '/'} "),
@@ -51,17 +63,17 @@ def nginx(folder: Path, port: int, http: str):
         f"user {user}; daemon off; master_process off; pid {folder}/nginx.pid; events {{}}\n"
         f"http {{ access_log off; {scratch}\n{http}\n}}"
     )
-    return _running([program("nginx"), "-e", "stderr", "-c", config], folder, port)
+    return running([program("nginx"), "-e", "stderr", "-c", config], folder, port)
 
 
 def caddy(folder: Path, port: int, sites: str):
     config = folder / "Caddyfile"
     config.write_text(f"{{\nadmin off\ndefault_bind 127.0.0.1\nauto_https off\n}}\n{sites}")
-    return _running([program("caddy"), "run", "--config", config], folder, port)
+    return running([program("caddy"), "run", "--config", config], folder, port)
 
 
 @contextlib.asynccontextmanager
-async def _running(command, folder: Path, port: int):
+async def running(command, folder: Path, port: int):
     log = folder / "proxy.log"
     with log.open("w") as output:
         environment = bare_environment() | {"HOME": str(folder)}
