@@ -37,7 +37,7 @@ Counts = dict[str, float]
 
 
 class Hand:
-    """One hand at two seats. The same seed gives the same decks, and each bot the same random numbers."""
+    """One hand at two seats. The seed settles the decks, and each bot's random numbers."""
 
     def __init__(self, seed: str, level: Opponent, delays_ms: Sequence[int], waits: bool) -> None:
         self.races: list[tuple[int, bool]] = []

@@ -5,7 +5,7 @@ import subprocess
 import sys
 
 from bench.processes import exit_on_signals
-from bench.scale import idle_sockets, idle_tables, roles, shares, soak, spectators, storm
+from bench.scale import calls, idle_sockets, idle_tables, roles, shares, soak, spectators, storm
 
 SCENARIOS = {
     "idle-sockets": idle_sockets,
@@ -15,6 +15,7 @@ SCENARIOS = {
     "soak": soak,
     "spectators": spectators,
     "shares": shares,
+    "calls": calls,
 }
 
 

@@ -101,9 +101,7 @@ def _start_roles(site: Site, rig: ClusterRig) -> dict[str, str]:
     """Returns the gateways' names, by address."""
 
     def url_for(user: str) -> str:
-        for node in rig.nodes:
-            node.client.execute_command("ACL", "SETUSER", user, "on", "nopass", "~*", "&*", "+@all")
-        return rig.url.replace("://", f"://{user}:any@")
+        return traffic.url_for(user, rig.url, rig.nodes)
 
     size, gateways = len(rig.nodes), {}
     for number in range(size):

@@ -1,4 +1,4 @@
-"""What a Cluster's shards count of themselves, and of each process that logs in as its own user."""
+"""What a store's shards count of themselves, and of each process that logs in as its own user."""
 
 import contextlib
 import functools
@@ -13,6 +13,8 @@ from typing import NamedTuple
 from tests.support.node import Node, wait_for
 
 COMMANDS, SENT, RECEIVED, MESSAGES = "commands", "bytes sent", "bytes received", "messages"
+READS = "reads"
+"""A shard's reads from its connections."""
 BUS = "bus bytes"
 MAPS = "bytes of slot maps"
 """The part of a shard's bytes sent that answers CLUSTER SLOTS."""
@@ -55,6 +57,13 @@ def shard_name(number: int) -> str:
     return f"shard-{number}"
 
 
+def url_for(user: str, url: str, nodes: Sequence[Node]) -> str:
+    """Makes a user, so that what it does is counted apart."""
+    for node in nodes:
+        node.client.execute_command("ACL", "SETUSER", user, "on", "nopass", "~*", "&*", "+@all")
+    return url.replace("://", f"://{user}:any@")
+
+
 def read(nodes: Sequence[Node]) -> Reading:
     """The counters so far. Those of a connection go with it, so none may close between readings."""
     reading = Reading(time.time(), defaultdict(Counter), {})
@@ -68,6 +77,9 @@ def read(nodes: Sequence[Node]) -> Reading:
                 shard.update({RECEIVED: into, SENT: out})
         stats = node.client.info("commandstats")
         shard[COMMANDS] = sum(stat["calls"] for stat in stats.values())
+        shard[READS] = node.client.info("stats")["total_reads_processed"]
+        if not node.client.info("cluster")["cluster_enabled"]:
+            continue
         shard[MAPS] = stats["cmdstat_cluster|slots"]["calls"] * _map_bytes(node)
         bus = dict(re.findall(r"(\w+):(\d+)", node.client.execute_command("CLUSTER", "INFO")))
         if "cluster_stats_bytes_sent" not in bus:

@@ -30,7 +30,7 @@ def bare_environment() -> dict[str, str]:
     return {"PATH": os.environ["PATH"]}
 
 
-def output_of(*command, env=None, cwd=ROOT) -> str:
+def output_of(*command: str | Path, env: dict[str, str] | None = None, cwd: Path = ROOT) -> str:
     """Fails with what the command said, if it failed."""
     done = subprocess.run(
         command, capture_output=True, text=True, cwd=cwd, env=bare_environment() | (env or {})

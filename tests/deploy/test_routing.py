@@ -2,9 +2,10 @@
 
 import pytest
 
+from tests.deploy.caddyfile import shipped_caddy
 from tests.deploy.local import lasting_ports
 from tests.deploy.routing import Gateways, check_routing
-from tests.support.proxies import NAME, Certificate, caddy, nginx, shipped_caddy, shipped_nginx
+from tests.support.proxies import NAME, Certificate, caddy, nginx, shipped_nginx
 
 pytestmark = [
     pytest.mark.timeout(600),  # The first to run fetches the proxies.

@@ -12,6 +12,7 @@ from pathlib import Path
 
 import trustme
 
+from tests.deploy.caddyfile import CADDY_ON_LOOPBACK
 from tests.deploy.programs import DEPLOY, bare_environment, program
 from tests.support.waiting import eventually
 
@@ -25,13 +26,6 @@ class Certificate:
         authority.issue_cert(NAME).private_key_and_cert_chain_pem.write_to_path(self.file)
         authority.cert_pem.write_to_path(self.authority)
         self.trust = ssl.create_default_context(cafile=self.authority)
-
-
-def shipped_caddy(port: int, gateways: Sequence[str]) -> str:
-    """Our Caddyfile, with its two variables filled in."""
-    text = (DEPLOY / "caddy/Caddyfile").read_text()
-    text = re.sub(r"\{\$NERTZ_DOMAIN:.*?\}", f":{port}", text)
-    return re.sub(r"\{\$NERTZ_GATEWAYS:.*?\}", " ".join(gateways), text)
 
 
 def shipped_nginx(
@@ -68,7 +62,7 @@ def nginx(folder: Path, port: int, http: str):
 
 def caddy(folder: Path, port: int, sites: str):
     config = folder / "Caddyfile"
-    config.write_text(f"{{\nadmin off\ndefault_bind 127.0.0.1\nauto_https off\n}}\n{sites}")
+    config.write_text(CADDY_ON_LOOPBACK + sites)
     return running([program("caddy"), "run", "--config", config], folder, port)
 
 
