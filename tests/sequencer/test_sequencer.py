@@ -152,8 +152,8 @@ async def test_after_a_takeover_players_have_time_to_reconnect_however_short_awa
     assert (await stepped.view(table)).seat(1).away
 
 
-async def test_a_hitch_too_short_to_cost_the_lease_is_not_the_players_time_either(stepped):
-    table = await stepped.open(stall_s=1)
+async def test_a_hitch_that_does_not_cost_the_lease_is_not_the_players_time_either(stepped):
+    table = await stepped.open(stall_s=2)
 
     async with in_background(stepped.sequencer.run()):
         for who, kind in (("ana", Sit), ("bo", Sit), ("ana", Start), ("ana", SayStuck)):
@@ -162,7 +162,7 @@ async def test_a_hitch_too_short_to_cost_the_lease_is_not_the_players_time_eithe
         # So that the hitch falls in a step that knew of the timer when it began.
         await stepped.send(table, "bo", Flip)
         await eventually(lambda: kinds(stepped.events(table))[-1] == "flipped")
-        stepped.store.clock.seconds += 1.9
+        stepped.store.clock.seconds += 2.1
         for flips in (2, 3):
             await stepped.send(table, "bo", Flip)
             await eventually(lambda n=flips: kinds(stepped.events(table)).count("flipped") == n)

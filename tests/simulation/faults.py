@@ -17,6 +17,7 @@ from nertz.gateway.play.session import Session
 from nertz.gateway.request.proxies import Source
 from nertz.gateway.transport.connection import ClientConnection, HangUpError
 from nertz.store import keys
+from nertz.store.driver.pool import Pool
 from nertz.wire.encodings import JSON
 
 LEASE = keys.lease(0, "sequencer")
@@ -59,7 +60,9 @@ class FaultyPool:
         self.wrote_when_deposed = False
         self.breaks = Counter()
 
-    async def exchange(self, address, *commands):
+    exchange = Pool.exchange
+
+    async def pipeline(self, address, *commands):
         faults = self._faults
         await faults.lag()
         if commands[0][0] == "XREAD":
@@ -85,8 +88,7 @@ class FaultyPool:
 
     async def _do_late(self, commands):
         await asyncio.sleep(self._faults.rng.uniform(0, 2))
-        with contextlib.suppress(redis.ResponseError):
-            self._do(commands)
+        self._do(commands)
 
     async def _read(self, command):
         block_ms = 0
@@ -103,14 +105,19 @@ class FaultyPool:
 
     def _ask(self, *command):
         self._redis.send_command(*command)
-        return self._redis.read_response()
+        try:
+            return self._redis.read_response()
+        except redis.ResponseError as error:
+            return error
 
     def _do(self, commands):
         try:
             replies = []
             for command in commands:
                 replies.append(self._ask(*command))
-            if replies[0] is None and LEASE in commands[0]:
+                if isinstance(replies[-1], redis.ResponseError):
+                    break
+            if isinstance(replies[0], list) and LEASE in commands[0]:
                 self.wrote_when_deposed |= self._ask("GET", LEASE).decode() not in commands[0]
             return replies
         finally:

@@ -6,9 +6,11 @@ through `TableCache`, and commits through `LogWriter`.
 
 import asyncio
 from dataclasses import dataclass
+from typing import NoReturn
 
 from nertz.process.clock import Clock
 from nertz.process.meters import Meters, Outcome
+from nertz.process.tasks import first_of
 from nertz.rules.events import Refused
 from nertz.sequencer.sweeper import Sweeper
 from nertz.sequencer.table_cache import TableCache
@@ -20,15 +22,9 @@ from nertz.store.tables.deferred import NewerRecord
 from nertz.store.tables.intent_stream import IntentRecord
 from nertz.store.tables.log_writer import Decision, LogWriter
 
-BLOCK_SLACK_MS = 100
-"""A blocked read can return this late: an idle server looks at its timeouts ten times a second."""
 HITCH_MS = 400
 """A step that takes this much longer than it should was an outage, however short."""
-POLL_S = 0.005
-REST_S = 0.012
-"""The pause after a batch of several, which lets the next one grow. Most cost is for each batch."""
-BUSY_BATCH = 128
-"""A batch of this many intents needs no pause after it."""
+WAKE_MS_MIN, WAKE_MS_MAX = 3, 500
 AHEAD_MS_MAX = 60_000
 """An intent's stream id gives its time, unless it is further ahead than this. One damaged id
 carries all the later ids of its stream with it."""
@@ -47,15 +43,7 @@ class Sequencer:
         await self.start()
         self.sweeper.wait_for_heartbeats()
         with self.meters.following(("tables", "sequencer"), lambda: len(self.tables.held)):
-            while True:
-                began_ms, block_ms = self.clock.steady_ms(), self._time_to_spare_ms()
-                count = await self.step(block_ms)
-                if 1 < count < BUSY_BATCH:
-                    await asyncio.sleep(REST_S)
-                elif not (count or block_ms):
-                    await asyncio.sleep(POLL_S)
-                if (lost_ms := self.clock.steady_ms() - began_ms - block_ms) > HITCH_MS:
-                    self.timers.put_back(lost_ms)
+            await first_of(self._keep_stepping(), self._end_reads_on_time())
 
     async def start(self) -> None:
         await self.writer.resume()
@@ -101,12 +89,25 @@ class Sequencer:
     def _is_ours(self, table: str) -> bool:
         return is_table_id(table) and partition_of(table) == self.writer.partition
 
+    async def _keep_stepping(self) -> NoReturn:
+        while True:
+            began_ms, block_ms = self.clock.steady_ms(), self._time_to_spare_ms()
+            await self.step(block_ms)
+            if (lost_ms := self.clock.steady_ms() - began_ms - block_ms) > HITCH_MS:
+                self.timers.put_back(lost_ms)
+
     def _time_to_spare_ms(self) -> int:
         """How long the next read may wait for an intent."""
-        spare_ms = 0 if self.writer.milestones.can_catch_up else self.sweeper.due_in_ms()
-        if (ends_ms := self.timers.next_end_ms()) is not None:
-            spare_ms = min(spare_ms, ends_ms - self.timers.now_ms() - BLOCK_SLACK_MS)
-        return max(0, spare_ms)
+        if self.writer.milestones.can_catch_up:
+            return 0
+        return self.timers.next_in_ms(at_most_ms=self.sweeper.due_in_ms())
+
+    async def _end_reads_on_time(self) -> NoReturn:
+        """An idle server ends a blocked read up to 100 ms late, which a countdown would show."""
+        while True:
+            await asyncio.sleep((self.timers.next_in_ms(WAKE_MS_MAX) + WAKE_MS_MIN) / 1000)
+            if not self.timers.next_in_ms(WAKE_MS_MAX):
+                await self.writer.wake()
 
 
 def _outcome_of(decision: Decision) -> Outcome:

@@ -50,7 +50,12 @@ class TimerQueue:
         self._ends_ms.pop(table, None)
         self._left_ms.pop(table, None)
 
-    def next_end_ms(self) -> int | None:
+    def next_in_ms(self, at_most_ms: int) -> int:
+        """How long it is until a timer ends, which is 0 if one has ended."""
+        ends_ms = self._next_end_ms()
+        return max(0, at_most_ms if ends_ms is None else min(at_most_ms, ends_ms - self.now_ms()))
+
+    def _next_end_ms(self) -> int | None:
         while self._queue:
             ends_ms, table, wait = self._queue[0]
             if self._ends_ms.get(table, {}).get(wait) == ends_ms:
@@ -60,7 +65,7 @@ class TimerQueue:
 
     def pop_ended(self, by_ms: int) -> tuple[str, Wait] | None:
         """Removes and returns a timer that had ended by that time, with its table."""
-        ends_ms = self.next_end_ms()
+        ends_ms = self._next_end_ms()
         if ends_ms is None or ends_ms > min(by_ms, self.now_ms()):
             return None
         _, table, wait = heapq.heappop(self._queue)

@@ -34,13 +34,14 @@ async def test_the_page_shows_the_real_bytes_of_a_move(site, raw, monkeypatch):
     records = [ast.literal_eval(f"({it})") for it in re.findall(r"```python\n([^`]*)```", PAGE)]
     table = await site.table(decks={"0": stacked("AC 2C")})
     ana, bo = await site.playing(table, "Ana", "Bo")
-    appended, send = [], IntentBatcher._send
+    appended, take = [], IntentBatcher.take
 
-    async def noting(self, batch):
-        appended.extend(one.record for one in batch)
-        await send(self, batch)
+    def noting(self):
+        args = take(self)
+        appended.extend(args[2::3])
+        return args
 
-    monkeypatch.setattr(IntentBatcher, "_send", noting)
+    monkeypatch.setattr(IntentBatcher, "take", noting)
 
     await ana.connection.send(sent)
     text = await bo.connection.recv()

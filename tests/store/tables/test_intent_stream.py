@@ -11,6 +11,7 @@ from nertz.rules.inputs import Disconnect, FreeAwaySeat
 from nertz.store import keys
 from nertz.store.codec import unpack
 from nertz.store.driver.connection import Connection
+from nertz.store.driver.pool import Pool
 from nertz.store.driver.topology import Topology
 from nertz.store.errors import BacklogError, StoreError
 from nertz.store.tables import intent_stream
@@ -28,22 +29,26 @@ class TimedNodes:
         self.is_down = False
         self.breaks = Counter()
 
-    async def exchange(self, address, command):
+    exchange = Pool.exchange
+
+    async def pipeline(self, address, *commands):
         is_down, at_s = self.is_down, asyncio.get_running_loop().time()
         await asyncio.sleep(TRIP_S)
         if is_down:
             raise redis.ConnectionError("down")
-        reply = self.raw.execute_command(*command)
-        self.sent.append((at_s, len(command[5:]) // 3))
-        return [reply]
+        self.sent.append((at_s, sum(len(command[5:]) // 3 for command in commands)))
+        pipeline = self.raw.pipeline(transaction=False)
+        for command in commands:
+            pipeline.execute_command(*command)
+        return pipeline.execute(raise_on_error=False)
 
     def stored(self):
         entries = self.raw.xrange(keys.intents(0))
         return [unpack(fields[b"record"], IntentRecord).input for _, fields in entries]
 
 
-def submit(way_in, arrival, told):
-    way_in.batcher(TABLE).submit(TABLE, arrival, told.append, lambda: told.append(None))
+def submit(way_in, arrival, told, table=TABLE):
+    way_in.batcher(table).submit(table, arrival, told.append, lambda: told.append(None))
 
 
 @pytest.fixture
@@ -60,8 +65,12 @@ def run(raw):
         yield lambda play: runner.run(with_intents(play))
 
 
-@pytest.mark.parametrize(("per_s", "longest_s", "batches_max"), [(20, 0, 200), (4000, 0.005, 15)])
-def test_batches_grow_with_load_and_nobody_waits_long(run, per_s, longest_s, batches_max):
+@pytest.mark.parametrize(
+    ("per_s", "longest_s", "batches_max"), [(20, 0, 200), (20_000, TRIP_S, 12)]
+)
+def test_batches_grow_with_load_and_an_intent_waits_only_for_the_last_call(
+    run, per_s, longest_s, batches_max
+):
     async def play(way_in, nodes):
         rng, came_s, told = random.Random(1), [], []
         for number in range(200):
@@ -71,10 +80,47 @@ def test_batches_grow_with_load_and_nobody_waits_long(run, per_s, longest_s, bat
         await asyncio.sleep(1)
 
         left_s = [at_s for at_s, count in nodes.sent for _ in range(count)]
-        assert max(left - came for came, left in zip(came_s, left_s, strict=True)) <= longest_s
+        assert (
+            max(left - came for came, left in zip(came_s, left_s, strict=True)) <= longest_s + 1e-6
+        )
         assert len(nodes.sent) <= batches_max
         assert nodes.stored() == [FreeAwaySeat(str(number)) for number in range(200)]
         assert told == [None] * 200
+
+    run(play)
+
+
+def test_partitions_on_one_server_share_a_call_and_a_damaged_one_fails_alone(run):
+    async def play(way_in, nodes):
+        told = []
+        nodes.raw.set(keys.intents(2), "no stream")
+        for table in ("aaaaaaaa03", "aaaaaaaa02", TABLE):
+            submit(way_in, FreeAwaySeat(table), told, table)
+        await asyncio.sleep(1)
+
+        assert [count for _, count in nodes.sent] == [3]
+        assert [type(outcome) for outcome in told] == [type(None), StoreError, type(None)]
+        assert nodes.stored() == [FreeAwaySeat(TABLE)]
+
+    run(play)
+
+
+def test_a_frozen_server_holds_up_no_other(run, monkeypatch):
+    async def play(way_in, nodes):
+        told, pipeline = [], nodes.pipeline
+
+        async def frozen_at_1(address, *commands):
+            await asyncio.sleep(60 if address == (keys.intents(1), 0) else 0)
+            return await pipeline(address, *commands)
+
+        monkeypatch.setattr(Topology, "address_of", lambda self, key: (key, 0))
+        monkeypatch.setattr(nodes, "pipeline", frozen_at_1)
+        for table in ("aaaaaaaa01", TABLE, TABLE):
+            submit(way_in, FreeAwaySeat(table), told, table)
+            await asyncio.sleep(0.1)
+
+        assert told == [None, None]
+        assert nodes.stored() == [FreeAwaySeat(TABLE)] * 2
 
     run(play)
 

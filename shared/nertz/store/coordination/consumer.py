@@ -16,7 +16,7 @@ from nertz.store.coordination.damage import report_damage
 from nertz.store.coordination.leases import Lease
 from nertz.store.coordination.offsets import new_offset
 from nertz.store.driver.commands import Command, Script, flatten
-from nertz.store.driver.connection import Connection
+from nertz.store.driver.connection import Connection, StreamEntry
 from nertz.store.driver.resp import Arg
 from nertz.store.errors import DamagedError, FencedError
 
@@ -51,6 +51,8 @@ class StreamConsumer(Generic[_Record]):
         self._offset_key = keys.offset(lease.partition, lease.role)
         self._offset: Arg = b""
         self._committed_to = self._read_to = "0-0"
+        self._ahead: list[StreamEntry] = []
+        """The entries that were waiting at the last commit."""
 
     async def resume(self) -> None:
         """Starts at the stream's first entry, so a damaged offset cannot make it skip any."""
@@ -61,16 +63,19 @@ class StreamConsumer(Generic[_Record]):
                 self._committed_to = self._read_to = first.decode()
 
     async def read(self, block_ms: int) -> list[StreamItem[_Record]]:
-        # Never from "$": entries added between two reads would be skipped.
-        entries = await self._connection.read_stream(
-            self._stream, self._read_to, BATCH_MAX, block_ms
-        )
+        """Returns the next entries. With 0 it asks the store, and so gets all that are there."""
+        entries, self._ahead = self._ahead, []
+        if not (entries and block_ms):
+            # Never from "$": entries added between two reads would be skipped.
+            entries = await self._connection.read_stream(
+                self._stream, self._read_to, BATCH_MAX, block_ms
+            )
         items = await self.decode(entries)
         if entries:
             self._read_to = entries[-1][0].decode()
         return items
 
-    async def decode(self, entries: list[tuple[bytes, list[bytes]]]) -> list[StreamItem[_Record]]:
+    async def decode(self, entries: list[StreamEntry]) -> list[StreamItem[_Record]]:
         items: list[StreamItem[_Record]] = []
         for entry_id, (_, data, *crc_field) in entries:
             item: StreamItem[_Record] = StreamItem(int(entry_id.partition(b"-")[0]), None)
@@ -97,25 +102,28 @@ class StreamConsumer(Generic[_Record]):
         announcements: Sequence[Command] = (),
         *,
         replicated: bool = False,
+        read_ahead: bool = False,
     ) -> list[str]:
         """Runs the commands and moves the offset past all that was read, or raises FencedError.
 
         Returns the logs that refused an entry. If there are any, nothing has been announced.
+        With `read_ahead` it also fetches what is waiting, which saves the next `read` a call.
         """
         # The trim takes the last entry too: records hold names, and a stream's node keeps the
         # bytes of its trimmed entries until all of them have gone.
         ms, _, number = self._read_to.partition("-")
-        writes = [*writes, Command("XTRIM", self._stream, ("MINID", f"{ms}-{int(number) + 1}"))]
+        keep_from = f"{ms}-{int(number) + 1}"
         touched = {command.key for command in (*log_appends, *writes, *announcements)}
         offset = new_offset(self._read_to)
         answer = await self._connection.run(
             _COMMIT,
-            [self._lease_key, self._offset_key, *touched],
-            *(self._token, self._offset, offset),
+            [self._lease_key, self._offset_key, self._stream, *touched],
+            *(self._token, self._offset, offset, keep_from, BATCH_MAX if read_ahead else 0),
             *(*flatten(log_appends), *flatten(writes), *flatten(announcements)),
             replicated=replicated,
         )
         if isinstance(answer, bytes):
             raise FencedError(answer.decode())
         self._offset, self._committed_to = offset, self._read_to
-        return [log.decode() for log in answer or []]
+        refused, self._ahead = answer
+        return [log.decode() for log in refused]

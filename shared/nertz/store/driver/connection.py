@@ -7,7 +7,7 @@ from collections.abc import AsyncIterator, Sequence
 from dataclasses import dataclass
 from typing import Any, Self
 
-from redis.exceptions import AskError, MovedError, NoScriptError, TryAgainError
+from redis.exceptions import AskError, MovedError, NoScriptError, RedisError, TryAgainError
 
 from nertz.store.driver.commands import Command, Script
 from nertz.store.driver.pool import Pool, as_info
@@ -22,8 +22,11 @@ REPLICAS_MS_MAX = 1000
 REDIRECT_REST_S = 0.01
 SCAN_KEYS = 500
 
-
+_NOT_RUN = (AskError, MovedError, NoScriptError, TryAgainError)
 _SWAP = Script(__file__, "swap.lua")
+
+StreamEntry = tuple[bytes, list[bytes]]
+"""An id, and its fields' names and values."""
 
 PrimaryTerm = tuple[Address, int]
 """A server, for as long as it is sure to be the same one. One address can lead to another server
@@ -105,13 +108,34 @@ class Connection:
             except NoScriptError:
                 return await self._send(keys[0], ("EVAL", script.source, *rest), replicated)
 
+    async def run_each(self, script: Script, calls: dict[str, list[Arg]]) -> list[Any]:
+        """Runs a script for each key, with that key's arguments, in one round trip.
+
+        The keys share a server. Returns a reply or a StoreError for each.
+        """
+        commands = [("EVALSHA", script.sha, 1, key, *args) for key, args in calls.items()]
+        try:
+            async with as_store_error(CALL_S_MAX), self._turns:
+                replies = await self._pool.pipeline(self.address_of(next(iter(calls))), *commands)
+        except StoreError as error:
+            return [error] * len(calls)
+        for at, key in enumerate(calls):
+            try:
+                if isinstance(replies[at], _NOT_RUN):
+                    replies[at] = await self.run(script, [key], *calls[key])
+                elif isinstance(replies[at], RedisError):
+                    raise StoreError(str(replies[at])) from replies[at]
+            except StoreError as error:
+                replies[at] = error
+        return replies
+
     async def compare_and_set(self, key: str, old: bytes, new: Arg) -> bool:
         """Sets a string only if it still has the old value, which is b"" for a missing one."""
         return bool(await self.run(_SWAP, [key], old, new, replicated=True))
 
     async def read_stream(
         self, key: str, after: str, count: int, block_ms: int
-    ) -> list[tuple[bytes, list[bytes]]]:
+    ) -> list[StreamEntry]:
         """Returns a stream's next ids and fields. It waits up to `block_ms` for one, if not 0."""
         block = ("BLOCK", block_ms) if block_ms else ()
         async with as_store_error(CALL_S_MAX + block_ms / 1000):
@@ -119,6 +143,10 @@ class Connection:
                 key, ("XREAD", "COUNT", count, *block, "STREAMS", key, after)
             )
         return streams[0][1] if streams else []
+
+    async def wake(self, key: str) -> None:
+        """Has a key's server end its overdue reads, as it does after any command."""
+        await self.ask(self.address_of(key), "PING")
 
     def primaries(self) -> list[Address]:
         return sorted(self._topology.primaries())

@@ -41,6 +41,14 @@ class Pool:
 
     async def exchange(self, address: Address, *commands: Sequence[Arg]) -> list[Any]:
         """Sends commands on one connection. Returns their replies, or raises the first error."""
+        replies = await self.pipeline(address, *commands)
+        for reply in replies:
+            if isinstance(reply, RedisError):
+                raise reply
+        return replies
+
+    async def pipeline(self, address: Address, *commands: Sequence[Arg]) -> list[Any]:
+        """Sends commands on one connection, and returns a reply or an error for each."""
         conn = self._idle_conn(address) or await self.dial(address)
         asked_s = time.monotonic()
         try:
@@ -57,8 +65,7 @@ class Pool:
             if isinstance(reply, ReadOnlyError):
                 # A demoted primary keeps its clients, while its address leads to the new one.
                 self._drop(address)
-            if isinstance(reply, RedisError):
-                raise reply
+                break
         return replies
 
     async def dial(self, address: Address) -> RespConnection:

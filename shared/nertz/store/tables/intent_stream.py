@@ -9,7 +9,7 @@ from collections.abc import Callable
 
 from msgspec import Struct
 
-from nertz.process.tasks import cancel_all, supervise
+from nertz.process.tasks import cancel_all
 from nertz.rules.formats import format_of
 from nertz.rules.inputs import CloseTable, Disconnect, Input
 from nertz.store import keys
@@ -23,9 +23,7 @@ from nertz.store.errors import BacklogError, StoreError
 from nertz.store.ids import partition_of
 
 BACKLOG_MAX = 20_000
-GATHER_S = 0.004
-"""How often a busy batcher sends, if the store answers as fast."""
-GATHER_MAX = 1000
+BATCH_MAX = 1000
 
 _APPEND = Script(__file__, "append.lua")
 
@@ -47,19 +45,24 @@ class _Waiting(Struct):
 
 
 class IntentBatcher:
-    """Appends to one partition's stream in batches. An intent that comes alone does not wait."""
+    """What waits for one partition's stream. Only one batch is on its way, so order is kept."""
 
-    def __init__(self, connection: Connection, partition: int) -> None:
-        self._connection = connection
-        self._stream = keys.intents(partition)
+    def __init__(
+        self, connection: Connection, partition: int, on_waiting: Callable[["IntentBatcher"], None]
+    ) -> None:
+        self.stream = keys.intents(partition)
+        self._connection, self._on_waiting = connection, on_waiting
         self._waiting: list[_Waiting] = []
+        self._sent: list[_Waiting] = []
         self._expected_primary = self.primary()
         """The primary that the waiting intents were checked against."""
-        self._has_work = asyncio.Event()
-        self.task = asyncio.create_task(supervise(self._run))
+
+    @property
+    def is_ready(self) -> bool:
+        return bool(self._waiting) and not self._sent
 
     def primary(self) -> PrimaryTerm:
-        return self._connection.server_of(self._stream)
+        return self._connection.server_of(self.stream)
 
     def submit(
         self,
@@ -74,11 +77,11 @@ class IntentBatcher:
         if len(self._waiting) >= BACKLOG_MAX and not is_exempt:
             on_failure(_backlog())
             return
-        if not self._waiting:
-            self._expected_primary = self.primary()
-            self._has_work.set()
         record = pack(IntentRecord(table, cause))
         self._waiting.append(_Waiting(record, is_exempt, on_failure, on_success))
+        if len(self._waiting) == 1:
+            self._expected_primary = self.primary()
+            self._on_waiting(self)
 
     async def append(self, table: str, cause: Input) -> None:
         outcome: asyncio.Future[StoreError | None] = asyncio.get_running_loop().create_future()
@@ -91,36 +94,22 @@ class IntentBatcher:
         if error := await outcome:
             raise type(error)(*error.args) from error.__cause__
 
-    async def _run(self) -> None:
-        loop, next_s = asyncio.get_running_loop(), 0.0
-        while True:
-            await self._has_work.wait()
-            if (early_s := next_s - loop.time()) > 0:
-                await asyncio.sleep(early_s)
-            batch, self._waiting = self._waiting[:GATHER_MAX], self._waiting[GATHER_MAX:]
-            left_s = loop.time()
-            await self._send(batch)
-            is_busy = len(batch) > 1 or self._waiting
-            next_s = left_s + GATHER_S if is_busy else 0
-            if not self._waiting:
-                self._has_work.clear()
-
-    async def _send(self, batch: list[_Waiting]) -> None:
+    def take(self) -> list[Arg] | None:
+        """Starts a batch, and returns its arguments for `append.lua`, unless it fails at once."""
+        self._sent, self._waiting = self._waiting[:BATCH_MAX], self._waiting[BATCH_MAX:]
+        if (primary := self.primary()) != self._expected_primary:
+            # The old one may have taken with it what these were meant to follow.
+            self._expected_primary = primary
+            self.settle(StoreError("its primary was replaced"))
+            return None
         args: list[Arg] = [BACKLOG_MAX]
-        for one in batch:
+        for one in self._sent:
             args += (b"1" if one.is_exempt else b"0", one.record, crc_of(one.record))
-        error: StoreError | None = None
-        try:
-            if self.primary() != self._expected_primary:
-                # The old one may have taken with it what these were meant to follow.
-                self._expected_primary, error = (
-                    self.primary(),
-                    StoreError("its primary was replaced"),
-                )
-            elif not await self._connection.run(_APPEND, [self._stream], *args):
-                error = _backlog()
-        except StoreError as failure:
-            error = failure
+        return args
+
+    def settle(self, error: StoreError | None) -> None:
+        """Tells the senders of the batch how it went."""
+        batch, self._sent = self._sent, []
         if error:
             # What came since must fail too, or a socket's later intent could overtake its earlier.
             batch += [one for one in self._waiting if not one.is_exempt]
@@ -133,15 +122,39 @@ class IntentBatcher:
 
 
 class IntentStream:
+    """Keeps one call on its way to each server, with the batches of all that server's partitions.
+
+    No intent waits for a timer. A batch is what came while the last call was on its way.
+    """
+
     def __init__(self, connection: Connection) -> None:
         self._connection = connection
         self._batchers: dict[int, IntentBatcher] = {}
+        self._sending: dict[PrimaryTerm, asyncio.Task[None]] = {}
 
     def batcher(self, table: str) -> IntentBatcher:
         partition = partition_of(table)
         if partition not in self._batchers:
-            self._batchers[partition] = IntentBatcher(self._connection, partition)
+            self._batchers[partition] = IntentBatcher(self._connection, partition, self._start)
         return self._batchers[partition]
+
+    def _start(self, batcher: IntentBatcher) -> None:
+        if batcher.is_ready and (server := batcher.primary()) not in self._sending:
+            self._sending[server] = asyncio.create_task(self._send(server))
+
+    async def _send(self, server: PrimaryTerm) -> None:
+        try:
+            ready = [one for one in self._batchers.values() if one.is_ready]
+            ready = [one for one in ready if one.primary() == server]
+            if batches := {one: args for one in ready if (args := one.take())}:
+                calls = {one.stream: args for one, args in batches.items()}
+                replies = await self._connection.run_each(_APPEND, calls)
+                for one, reply in zip(batches, replies, strict=True):
+                    one.settle(_error_of(reply))
+        finally:
+            del self._sending[server]
+            for batcher in self._batchers.values():
+                self._start(batcher)
 
     async def append(self, table: str, cause: Input) -> None:
         await self.batcher(table).append(table, cause)
@@ -155,7 +168,14 @@ class IntentStream:
         await call_even_if_full(self._connection, "XADD", stream, "*", *fields)
 
     async def close(self) -> None:
-        await cancel_all(batcher.task for batcher in self._batchers.values())
+        self._batchers.clear()
+        await cancel_all(self._sending.values())
+
+
+def _error_of(reply: StoreError | int | None) -> StoreError | None:
+    if isinstance(reply, StoreError):
+        return reply
+    return None if reply else _backlog()
 
 
 def _backlog() -> BacklogError:

@@ -70,9 +70,12 @@ class LogWriter:
         self._deferred = await self._intents.decode(left)
 
     async def read_intents(self, block_ms: int) -> tuple[list[StreamItem[IntentRecord]], bool]:
-        """Returns the next intents, deferred ones first, and whether no more are waiting."""
+        """Returns the next intents, deferred ones first, and whether no more are waiting.
+
+        Only a read that may not block is sure of that.
+        """
         items = self._deferred or await self._intents.read(block_ms)
-        return items, not self._deferred and len(items) < BATCH_MAX
+        return items, not (self._deferred or block_ms) and len(items) < BATCH_MAX
 
     async def commit(self, decisions: Sequence[Decision]) -> list[str]:
         """Appends the events to their logs, and announces them. After an error, start over.
@@ -113,7 +116,7 @@ class LogWriter:
             # A script cannot wait for replicas, so the announcements follow in a second step.
             broken = await self._intents.commit(appends, writes, replicated=True)
         elif appends or writes or self._intents.has_uncommitted:
-            broken = await self._intents.commit(appends, writes, announcements)
+            broken = await self._intents.commit(appends, writes, announcements, read_ahead=True)
             if not broken:
                 return []
         else:
@@ -122,13 +125,18 @@ class LogWriter:
         await self._confirm([one for one in announcements if one.key not in silent])
         return [keys.owner(log) for log in broken]
 
+    async def wake(self) -> None:
+        """Has the store end a `read_intents` whose time is up."""
+        await self._connection.wake(keys.intents(self.partition))
+
     async def is_full(self) -> bool:
         """True while the partition's server refuses new intents for lack of memory."""
         return await is_full(self._connection, keys.intents(self.partition))
 
     async def _confirm(self, announcements: list[Command]) -> None:
         """Lets readers see every entry that has been stored, and tells them of it."""
-        await self._intents.commit([], [Command("DEL", self._unconfirmed, [])], announcements)
+        confirm = Command("DEL", self._unconfirmed, [])
+        await self._intents.commit([], [confirm], announcements, read_ahead=True)
 
     def _announcement(self, channel: str, record: bytes) -> Command:
         return Command("SPUBLISH", self._connection.channel(channel), [record])
