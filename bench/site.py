@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import signal
 import sys
 import tempfile
 import time
@@ -89,10 +90,10 @@ class Site(contextlib.ExitStack):
             time.sleep(0.2)
         time.sleep(settle_s)
 
-    def kill(self, name: str) -> float:
-        """With SIGKILL. Returns the moment."""
+    def kill(self, name: str, number: int = signal.SIGKILL) -> float:
+        """Returns the moment."""
         tree, moment_s = self.trees.pop(name), time.monotonic()
-        tree.root.kill()
+        tree.root.send_signal(number)
         return moment_s
 
     def _start_trusting(self, name: str, *arguments: str) -> str:

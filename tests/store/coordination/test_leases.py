@@ -79,8 +79,7 @@ async def test_a_worker_that_fails_starts_afresh_under_a_new_token(store, caplog
 
 async def test_a_handover_does_not_wait_for_a_lease_or_for_the_next_step(store, monkeypatch):
     monkeypatch.setattr(leases, "LEASE_MS", 600_000)
-    monkeypatch.setattr(leases.Leases.heartbeat, "__defaults__", (600_000,))
-    monkeypatch.setattr(runner_module, "STEP_MS", 600_000)
+    monkeypatch.setitem(runner_module.STEP_MS, "sequencer", 600_000)
     staying, leaving = (LeaseRunner(store.leases, "sequencer", idle) for _ in range(2))
 
     async with in_background(staying.run()):
@@ -88,6 +87,30 @@ async def test_a_handover_does_not_wait_for_a_lease_or_for_the_next_step(store, 
         async with in_background(leaving.run()):
             await eventually(lambda: len(leaving.held) == len(staying.held) == 2)
         await eventually(lambda: len(staying.held) == 4)
+
+
+async def test_a_holder_that_is_silent_twice_running_is_replaced_before_its_lease_lapses(
+    store, raw, monkeypatch
+):
+    monkeypatch.setattr(leases, "LEASE_MS", 600_000)
+    monkeypatch.setitem(runner_module.STEP_MS, "sequencer", 600_000)
+    holder, other = (LeaseRunner(store.leases, "sequencer", idle, name) for name in "ab")
+    await holder.step()
+
+    for _ in range(2):
+        raw.delete(keys.members("sequencer"))  # As after a stall of the store.
+        await other.step()
+        assert not other.held
+        await store.leases.heartbeat("sequencer", "a", 600_000)
+        await other.step()
+        assert not other.held
+
+    raw.zrem(keys.members("sequencer"), "a")
+    await other.step()
+    await other.step()
+    await holder.stop()
+    assert [(await store.leases.holders(n))["sequencer"] for n in range(4)] == ["b"] * 4
+    await other.stop()
 
 
 async def test_a_third_process_takes_only_its_share_and_moves_nothing_else(store):
@@ -106,10 +129,8 @@ async def test_a_third_process_takes_only_its_share_and_moves_nothing_else(store
 
 
 async def test_a_partition_whose_shard_is_down_holds_up_no_other(store, monkeypatch):
-    is_free = store.leases.is_free
-    monkeypatch.setattr(
-        store.leases, "is_free", lambda role, n: is_free(role, n) if n else idle(None)
-    )
+    token = store.leases.token
+    monkeypatch.setattr(store.leases, "token", lambda role, n: token(role, n) if n else idle(None))
     runner = LeaseRunner(store.leases, "bots", idle)
     async with in_background(runner.run()):
         await eventually(lambda: runner.held == {1, 2, 3})

@@ -18,6 +18,7 @@ LEASE_MS = 2000
 _HEARTBEAT = Script(__file__, "heartbeat.lua")
 _RAISE_COUNT = Script(__file__, "raise_count.lua")
 _LIVING = Script(__file__, "living.lua")
+_TAKE_LEASE = Script(__file__, "take_lease.lua")
 _KEEP_LEASE = Script(__file__, "keep_lease.lua")
 
 
@@ -26,6 +27,10 @@ class Lease(NamedTuple):
     partition: int
     token: str
     """The holder's name and a random part, since a counter would repeat itself after a failover."""
+
+
+def holder_of(token: bytes) -> str:
+    return token.decode(errors="replace").partition(".")[0]
 
 
 class Leases:
@@ -76,22 +81,24 @@ class Leases:
         nudges = await self._connection.read_stream(keys.nudges(role), last, 1, block_ms)
         return nudges[0][0].decode() if nudges else last
 
-    async def is_free(self, role: Role, partition: int) -> bool:
-        return not await self._connection.call("EXISTS", keys.lease(partition, role))
+    async def token(self, role: Role, partition: int) -> bytes:
+        """Returns the token that holds a lease, which is empty if the lease is free."""
+        return await self._connection.call("GET", keys.lease(partition, role)) or b""
 
     async def holders(self, partition: int) -> dict[Role, str | None]:
         tokens = await self._connection.call(
             "MGET", *(keys.lease(partition, role) for role in LEASED_ROLES)
         )
-        names = [token and token.decode(errors="replace").partition(".")[0] for token in tokens]
+        names = [token and holder_of(token) for token in tokens]
         return dict(zip(LEASED_ROLES, names, strict=True))
 
-    async def acquire(self, role: Role, partition: int, holder: str = "") -> Lease | None:
+    async def acquire(
+        self, role: Role, partition: int, holder: str = "", replacing: bytes = b""
+    ) -> Lease | None:
+        """Takes a lease that is free, or that the token to be replaced still holds."""
         lease = Lease(role, partition, f"{holder}.{secrets.token_hex(6)}")
-        key = keys.lease(partition, role)
-        terms = (lease.token, "NX", "PX", LEASE_MS)
-        was_free = await call_even_if_full(self._connection, "SET", key, *terms)
-        return lease if was_free else None
+        key, terms = keys.lease(partition, role), (replacing, lease.token, LEASE_MS)
+        return lease if await self._connection.run(_TAKE_LEASE, [key], *terms) else None
 
     async def renew(self, lease: Lease) -> bool:
         return await self._keep(lease, LEASE_MS)
