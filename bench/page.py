@@ -1,40 +1,59 @@
-"""python -m bench.page [LEVEL]: how the table's page keeps up with six bots, on a slow CPU."""
+"""How the table's page keeps up at eight seats on a slow CPU, beside an earlier commit's page.
 
+Each version serves its own page. The two tables take turns, and each is paused while it waits, so
+the rounds together go through whole hands.
+"""
+
+import argparse
 import asyncio
+import contextlib
+import dataclasses
+import io
 import json
 import os
-import statistics
+import subprocess
 import sys
+import tarfile
 import time
+from collections.abc import AsyncIterator, Sequence
+from pathlib import Path
+from statistics import median
+from typing import get_args
 
-import msgspec
 from playwright.async_api import CDPSession, Page
 
+from bench.peers.figures import Bound, markdown, percentile
+from bench.peers.flags import add_count, add_length
+from bench.site import Site, environment
 from bench.stage import Stage, staged
+from nertz import client
 from nertz.client import Table
 from nertz.rules import places
 from nertz.rules.intents import Level
 from nertz.strategy.tactics import best_move
 
-SIZES = [(390, 844), (1440, 900)]
+SIZES = {"phone": (390, 844), "desktop": (1440, 900)}
+SEATS = 8
+RULES = {"preset": "classic", "call": "auto", "countdown_s": 1, "target": 500}
 SLOWDOWN = 4
-PLAY_S = 40
 PRESS_S = 0.07
 LOOK_S = 0.3
-TAP_MS = 50
 FRAME_MS = 17
+TAP_RATIO = Bound(0.5, unit="x")
+LATE_FRAMES = Bound(5, 1, "%")
 PAGE_CORE, *OTHER_CORES = os.sched_getaffinity(0)
 
-TIME_FRAMES = """() => {
+TIME_FRAMES = """(lengthMs) => new Promise((resolve) => {
     const table = document.getElementById("table");
-    window.frames_ms = [];
+    const [gaps, end] = [[], performance.now() + lengthMs];
     let last = null;
     requestAnimationFrame(function frame(now) {
-        if (last && table.dataset.phase === "playing") frames_ms.push(now - last);
+        if (last && table.dataset.phase === "playing") gaps.push(now - last);
         last = now;
-        requestAnimationFrame(frame);
+        if (now < end) requestAnimationFrame(frame);
+        else resolve(gaps);
     });
-}"""
+})"""
 
 # A flip is made as the finger lands, and any other play as it lifts.
 NOTE_TAPS = """() => {
@@ -76,79 +95,164 @@ async def tap(devtools: CDPSession, x: float, y: float, is_touch: bool) -> None:
         await asyncio.sleep(PRESS_S)
 
 
-async def play(page: Page, table: Table) -> None:
-    """Taps as a good player would, hand after hand."""
-    spots = await page.locator(".mine [data-place]").evaluate_all(SPOTS)
-    devtools = await page.context.new_cdp_session(page)
-    is_touch = await page.evaluate("navigator.maxTouchPoints > 0")
-    end_s = time.monotonic() + PLAY_S
-    while time.monotonic() < end_s:
-        if not table.view.in_hand:
-            await page.evaluate('document.getElementById("start").click()')
-        move, _ = best_move(table.view, 0, looks_ahead=False)
-        taps = [move.source, move.to] if move else ["stock"]
-        for place in taps if table.view.phase == "playing" else [places.CENTRE]:
-            if place in spots:
-                x, y = spots[place]
-                await tap(devtools, x, y, is_touch)
-            await asyncio.sleep(LOOK_S)
+@dataclasses.dataclass
+class Player:
+    """Someone at one version's page, against bots, and the times of their taps and frames."""
+
+    stage: Stage
+    page: Page
+    table: Table
+    devtools: CDPSession
+    load_bytes: int
+    painted_ms: list[float] = dataclasses.field(default_factory=list)
+    shown_ms: list[float] = dataclasses.field(default_factory=list)
+    frames_ms: list[float] = dataclasses.field(default_factory=list)
+
+    async def press(self, button: str) -> None:
+        await self.page.evaluate("(id) => document.getElementById(id).click()", button)
+
+    async def pause(self) -> None:
+        # A slowed page keeps its core busy, even with nothing to do.
+        await self.devtools.send("Emulation.setCPUThrottlingRate", {"rate": 1})
+        await self.press("pause")
+        await self.table.until(lambda view: view.phase == "paused" or not view.in_hand)
+
+    async def resume(self) -> None:
+        button = "resume" if self.table.view.in_hand else "start"
+        await self.page.wait_for_selector(f"#sheet:not(.guarded) #{button}")
+        await self.press(button)
+        await self.page.wait_for_selector('[data-phase="playing"]')
+        await self.devtools.send("Emulation.setCPUThrottlingRate", {"rate": SLOWDOWN})
+
+    async def play(self, seconds: float) -> None:
+        """Taps as a good player would, hand after hand."""
+        spots = await self.page.locator(".mine [data-place]").evaluate_all(SPOTS)
+        is_touch = await self.page.evaluate("navigator.maxTouchPoints > 0")
+        end_s = time.monotonic() + seconds
+        while time.monotonic() < end_s:
+            if not self.table.view.in_hand:
+                await self.press("start")
+            move, _ = best_move(self.table.view, 0, looks_ahead=False)
+            taps = [move.source, move.to] if move else ["stock"]
+            for place in taps if self.table.view.phase == "playing" else [places.CENTRE]:
+                if place in spots:
+                    x, y = spots[place]
+                    await tap(self.devtools, x, y, is_touch)
+                await asyncio.sleep(LOOK_S)
+
+    async def time_taps(self, seconds: float) -> None:
+        """From each tap until the page has painted its frame, and until that is on the screen."""
+        await self.stage.browser.start_tracing(page=self.page, categories=["devtools.timeline"])
+        await self.play(seconds)
+        trace = json.loads(await self.stage.browser.stop_tracing())["traceEvents"]
+        taps = await self.page.evaluate("taps.splice(0)")
+        timings = [
+            one
+            for event in trace
+            if event["name"] == "EventTiming" and (one := event["args"].get("data"))
+            if any(one["type"] == kind and abs(one["timeStamp"] - at) < 1 for kind, at in taps)
+        ]
+        # A tap that changes nothing has no frame.
+        drawn = [one for one in timings if one.get("commitFinishTime", 0) > one["timeStamp"]]
+        self.painted_ms += [one["commitFinishTime"] - one["timeStamp"] for one in drawn]
+        self.shown_ms += [one["duration"] for one in drawn]
+
+    async def time_frames(self, seconds: float) -> None:
+        timing = self.page.evaluate(TIME_FRAMES, 1000 * seconds)
+        gaps_ms, _ = await asyncio.gather(timing, self.play(seconds))
+        self.frames_ms += gaps_ms
+
+    @property
+    def on_time(self) -> float:
+        return sum(one <= FRAME_MS for one in self.frames_ms) / len(self.frames_ms)
+
+    def figures(self) -> dict[str, object]:
+        return {
+            "taps": len(self.painted_ms),
+            "tap to paint, median, ms": f"{median(self.painted_ms):.1f}",
+            "tap to paint, p95, ms": f"{percentile(self.painted_ms, 0.95):.1f}",
+            "tap to screen, median, ms": f"{median(self.shown_ms):.1f}",
+            "frames": len(self.frames_ms),
+            f"frames within {FRAME_MS} ms": f"{self.on_time:.1%}",
+            "first load, KB": f"{self.load_bytes / 1000:.1f}",
+        }
 
 
-async def time_taps(stage: Stage, page: Page, table: Table) -> tuple[list[float], list[float]]:
-    """From each tap until the page has painted its frame, and until that frame is on the screen."""
-    await page.evaluate(NOTE_TAPS)
-    await stage.browser.start_tracing(page=page, categories=["devtools.timeline"])
-    await play(page, table)
-    trace = json.loads(await stage.browser.stop_tracing())["traceEvents"]
-    taps = await page.evaluate("taps")
-    timings = [
-        timing
-        for event in trace
-        if event["name"] == "EventTiming" and (timing := event["args"].get("data"))
-        if any(timing["type"] == kind and abs(timing["timeStamp"] - at) < 1 for kind, at in taps)
-    ]
-    # A tap that changes nothing has no frame.
-    drawn = [one for one in timings if one.get("commitFinishTime", 0) > one["timeStamp"]]
-    painted = [one["commitFinishTime"] - one["timeStamp"] for one in drawn]
-    return painted, [one["duration"] for one in drawn]
-
-
-def spread(times_ms: list[float], most_ms: int) -> str:
-    within = sum(one <= most_ms for one in times_ms) / len(times_ms)
-    median, worst = statistics.median(times_ms), max(times_ms)
-    return (
-        f"{within:.1%} of {len(times_ms)} in {most_ms} ms; median {median:.0f}, worst {worst:.0f}"
-    )
-
-
-async def measure(stage: Stage, size: tuple[int, int], level: Level) -> None:
+@contextlib.asynccontextmanager
+async def seated(stage: Stage, size: tuple[int, int], level: Level) -> AsyncIterator[Player]:
+    """A player whose first hand has been dealt, and paused."""
     guest = await stage.site.guest("Ana", bot=False)
-    rules = {"preset": "classic", "call": "auto", "countdown_s": 1, "target": 500}
-    link = await stage.site.open_table(guest.token, rules, seats=7, bots=[level] * 6)
+    link = await stage.site.open_table(guest.token, RULES, seats=SEATS, bots=[level] * (SEATS - 1))
     page = await stage.page(f"/t/{link.table}#deal", size, guest.token)
     await page.wait_for_selector('[data-phase="playing"]')
-    print(f"{size[0]}x{size[1]}, {await page.evaluate(BYTES) / 1000:.1f} KB")
+    await page.evaluate(NOTE_TAPS)
     await give_the_page_a_core(stage)
     devtools = await page.context.new_cdp_session(page)
-    await devtools.send("Emulation.setCPUThrottlingRate", {"rate": SLOWDOWN})
-
     async with stage.site.table(link.table) as table:
-        # One after the other, since each way of timing slows the page.
-        painted, shown = await time_taps(stage, page, table)
-        await page.evaluate(TIME_FRAMES)
-        await play(page, table)
-    print(f"  taps drawn: {spread(painted, TAP_MS)}")
-    print(f"  taps on the screen: {spread(shown, TAP_MS)}")
-    print(f"  frames: {spread(await page.evaluate('frames_ms'), FRAME_MS)}")
+        player = Player(stage, page, table, devtools, await page.evaluate(BYTES))
+        await player.pause()
+        yield player
     await page.context.close()
 
 
-async def main(level: Level) -> None:
+def serve_commit(site: Site, commit: str) -> client.Site:
+    parts = ("shared", "services")
+    archive = subprocess.check_output(["git", "archive", commit, *parts], cwd=Path(__file__).parent.parent)
+    with tarfile.open(fileobj=io.BytesIO(archive)) as files:
+        files.extractall(site.folder, filter="data")
+    paths = [str(site.folder / part / "nertz") for part in parts]
+    code = f"import nertz; nertz.__path__ = {paths}; from nertz.cli import main; main()"
+    port = site.new_port()
+    flags = ["--port", port, "--data", site.folder / "data", "--trusted-clients", "127.0.0.0/8"]
+    site.start("serve", [sys.executable, "-c", code, "serve", *flags], environment())
+    return client.Site(f"http://127.0.0.1:{port}")
+
+
+async def compare(stages: Sequence[Stage], size: str, asked: argparse.Namespace) -> None:
+    async with contextlib.AsyncExitStack() as stack:
+        old, new = [
+            await stack.enter_async_context(seated(stage, SIZES[size], asked.level))
+            for stage in stages
+        ]
+        for number in range(asked.rounds):
+            for player in (new, old) if number % 2 else (old, new):
+                await player.resume()
+                # One after the other, since each way of timing slows the page.
+                await player.time_taps(asked.seconds)
+                await player.time_frames(asked.seconds)
+                await player.pause()
+    rows = [(name, theirs, new.figures()[name]) for name, theirs in old.figures().items()]
+    print(markdown(["{}, {}x{}".format(size, *SIZES[size]), asked.against, "now"], rows))
+    ratio = median(new.painted_ms) / median(old.painted_ms)
+    if size == "phone":
+        print(f"tap to paint: {TAP_RATIO.beside(ratio)}")
+        print(f"late frames: {LATE_FRAMES.beside(100 - 100 * new.on_time)}\n", flush=True)
+    else:
+        print(f"tap to paint: {ratio:.2f}x\n", flush=True)
+
+
+def read_flags() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(prog="python -m bench.page", description=__doc__)
+    about = "the commit to compare with (default: the first release)"
+    parser.add_argument("--against", default="2fa58f3", metavar="COMMIT", help=about)
+    about = "the screens to measure (default: both)"
+    parser.add_argument("--sizes", nargs="+", choices=SIZES, default=list(SIZES), help=about)
+    about = "the level of the bots (default: hard)"
+    parser.add_argument("--level", choices=get_args(Level), default="hard", help=about)
+    add_count(parser, "--rounds", 4, "turns for each version, at each size")
+    add_length(parser, "--seconds", 9, "how long a turn times taps, and then frames")
+    return parser.parse_args()
+
+
+async def main(asked: argparse.Namespace) -> None:
     os.sched_setaffinity(0, OTHER_CORES)
-    async with staged() as stage:
-        for size in SIZES:
-            await measure(stage, size, level)
+    with Site() as earlier:
+        site = serve_commit(earlier, asked.against)
+        async with staged() as stage:
+            earlier.until_ready(settle_s=0)
+            for size in asked.sizes:
+                await compare([Stage(site, stage.browser), stage], size, asked)
 
 
 if __name__ == "__main__":
-    asyncio.run(main(msgspec.convert([*sys.argv, "hard"][1], Level)))
+    asyncio.run(main(read_flags()))

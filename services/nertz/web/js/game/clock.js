@@ -1,4 +1,4 @@
-// The server's clock, and the delay to it, from pings. The device's own time of day is not used.
+// The server's clock, from pings. The device's own time of day is not used.
 
 const SAMPLES = 8;
 
@@ -21,11 +21,5 @@ export class ServerClock {
   now(at = performance.now()) {
     const [best] = [...this.samples].sort((a, b) => a.tripMs - b.tripMs);
     return best ? at + best.offsetMs : null;
-  }
-
-  /** The median of the last three round trips, so that one slow frame does not show. */
-  get delayMs() {
-    const trips = this.samples.slice(-3).map(({ tripMs }) => tripMs);
-    return trips.sort((a, b) => a - b)[Math.floor((trips.length - 1) / 2)] ?? null;
   }
 }

@@ -6,6 +6,7 @@
 /** @import { Picked } from "./moves.js" */
 /** @import { GameEvent, View, Watcher } from "./types.js" */
 import { ServerClock } from "./clock.js";
+import { Delay } from "./delay.js";
 import { fold } from "./fold.js";
 import { memoriesOf, remember } from "./memory.js";
 import { isPlay, predict } from "./predict.js";
@@ -32,6 +33,7 @@ export class State {
   /** @type {Ending | null} Why the socket is closed for good. */
   ending = null;
   clock = new ServerClock();
+  delay = new Delay();
   /** @type {Picked | null} A card that has been tapped, and waits for a target. */
   selected = null;
   /** @type {Picked | null} */

@@ -4,6 +4,7 @@
 /** @import { Intent } from "../game/types.js" */
 /** @import { TableSocket } from "../net/socket.js" */
 import { choose, settings } from "../device/settings.js";
+import { explainDelay } from "../draw/connection.js";
 import { guardBriefly } from "../draw/tap-guard.js";
 import { hasOnlyBots } from "../game/view.js";
 import { byId, closest, field } from "../lib/dom.js";
@@ -35,6 +36,7 @@ export function listenToButtons(state, socket) {
     const { confirmed, seat } = state;
     if (confirmed && hasOnlyBots(confirmed, seat) && !byId("pause").hidden) send({ type: "pause" });
   });
+  byId("explain-delay").addEventListener("click", () => explainDelay(state));
   byId("mute").addEventListener("click", () => choose({ sound: !settings.sound }));
   byId("hints").addEventListener("click", () => choose({ hints: !settings.hints }));
 }

@@ -126,6 +126,7 @@ export class TableSocket {
         break;
       case "pong":
         state.clock.note(this.pingedAt, frame.now_ms, this.heardAt);
+        state.delay.notePong(this.heardAt - this.pingedAt);
         this.isPongDue = false;
         // Any notice comes before the first pong. So if none has come, there is none.
         state.siteNotice ??= "";
@@ -161,8 +162,15 @@ export class TableSocket {
   receiveEvent(event) {
     this.state.applyEvent(event);
     this.seq = event.seq ?? 0;
-    if (event.id && event.by === this.state.player) this.dropJudged(event.id);
+    if (event.id && event.by === this.state.player) this.receiveAnswer(event.id);
     this.listeners.onEvent(event);
+  }
+
+  /** @param {number} judgedId */
+  receiveAnswer(judgedId) {
+    const sentAt = this.state.inFlight.find(({ id }) => id === judgedId)?.sentAt;
+    if (sentAt !== undefined) this.state.delay.noteAnswer(this.heardAt - sentAt);
+    this.dropJudged(judgedId);
   }
 
   /** @param {number} lastId */
