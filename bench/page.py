@@ -15,7 +15,7 @@ import subprocess
 import sys
 import tarfile
 import time
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import AsyncIterator, Mapping, Sequence
 from pathlib import Path
 from statistics import median
 from typing import get_args
@@ -95,6 +95,12 @@ async def tap(devtools: CDPSession, x: float, y: float, is_touch: bool) -> None:
         await asyncio.sleep(PRESS_S)
 
 
+def until_painted_ms(timing: Mapping[str, float]) -> float:
+    """Chromium can credit a tap with the frame before it. Such a tap counts until the screen."""
+    is_its_frame = timing["commitFinishTime"] >= timing["processingEnd"]
+    return timing["commitFinishTime"] - timing["timeStamp"] if is_its_frame else timing["duration"]
+
+
 @dataclasses.dataclass
 class Player:
     """Someone at one version's page, against bots, and the times of their taps and frames."""
@@ -118,9 +124,10 @@ class Player:
         await self.table.until(lambda view: view.phase == "paused" or not view.in_hand)
 
     async def resume(self) -> None:
-        button = "resume" if self.table.view.in_hand else "start"
-        await self.page.wait_for_selector(f"#sheet:not(.guarded) #{button}")
-        await self.press(button)
+        # A sheet that has only just come up ignores its buttons.
+        while self.table.view.phase not in ("countdown", "playing"):
+            await self.press("resume" if self.table.view.in_hand else "start")
+            await asyncio.sleep(LOOK_S)
         await self.page.wait_for_selector('[data-phase="playing"]')
         await self.devtools.send("Emulation.setCPUThrottlingRate", {"rate": SLOWDOWN})
 
@@ -154,7 +161,7 @@ class Player:
         ]
         # A tap that changes nothing has no frame.
         drawn = [one for one in timings if one.get("commitFinishTime", 0) > one["timeStamp"]]
-        self.painted_ms += [one["commitFinishTime"] - one["timeStamp"] for one in drawn]
+        self.painted_ms += map(until_painted_ms, drawn)
         self.shown_ms += [one["duration"] for one in drawn]
 
     async def time_frames(self, seconds: float) -> None:

@@ -74,11 +74,11 @@ async def test_a_rivals_reach_hovers_over_its_target_takes_no_tap_and_can_be_hid
         await ana.place("centre:0").click(trial=True)
 
         await ana.choose("See which card each player picks up")
-        await expect(ana.page.locator(".reach, [data-lifted]")).to_have_count(0)
+        await expect(ana.page.locator(".reach:visible, [data-lifted]")).to_have_count(0)
         await ana.choose("See which card each player picks up")
         await expect(outline).to_be_visible()
         await bo.move("2C", "pile", "centre")
-        await expect(ana.page.locator(".reach, [data-lifted]")).to_have_count(0)
+        await expect(ana.page.locator(".reach:visible, [data-lifted]")).to_have_count(0)
 
 
 async def test_the_chat_lies_beside_a_wide_table_and_holds_only_text_and_links(site, visit):

@@ -1,5 +1,6 @@
 // Short sounds, made of plain tones.
 
+import { afterFrame } from "../lib/after-frame.js";
 import { settings } from "./settings.js";
 
 /** @typedef {[hertz: number, startS: number, lengthS: number, loudness: number]} Note */
@@ -49,11 +50,7 @@ export function listenForSoundPermission() {
 
 /** @param {keyof typeof SOUNDS} name @param {number} semitones How much higher to play it. */
 export function sound(name, semitones = 0) {
-  if (!settings.sound) return;
-  const start = () => play(SOUNDS[name], semitones);
-  // Waits for the frame that shows the card, so as not to delay it. A hidden page has no frames.
-  if (document.hidden) start();
-  else requestAnimationFrame(() => setTimeout(start));
+  if (settings.sound) afterFrame(() => play(SOUNDS[name], semitones));
 }
 
 /** @param {Note[]} notes @param {number} semitones */

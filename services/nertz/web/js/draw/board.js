@@ -1,6 +1,6 @@
 // Draws a view as it is seen from one seat: the rivals, the centre and that seat's own cards. A
-// page calls `Board.draw` once a frame. That asks `Rival`, `Centre` and `SeatPlaces` which places
-// have changed, and `CardAnimator` moves their cards. It reads no ids.
+// page calls `Board.draw` once a frame, or else its two halves. `drawCards` asks `Centre` and each
+// `SeatPlaces` which places have changed, and `CardAnimator` moves their cards. It reads no ids.
 
 import { useDeck } from "../device/deck.js";
 import { teamsAt } from "../game/teams.js";
@@ -92,6 +92,22 @@ export class Board {
    * @param {boolean} skipsAnimation As after time in another tab.
    */
   draw(prediction, seat, highlights, skipsAnimation) {
+    this.drawCards(prediction, seat, highlights, skipsAnimation);
+    this.drawLabels(prediction.view);
+  }
+
+  /** Draws the names, counts and scores. @param {View} view As `drawCards` last had it. */
+  drawLabels(view) {
+    for (const [number, rival] of this.rivals) rival.drawLabels(seatAt(view, number), view);
+    this.mine?.drawLabels(seatAt(view, this.mine.number));
+    this.scores.draw(view);
+  }
+
+  /**
+   * @param {Prediction} prediction @param {number | null} seat @param {Highlights} highlights
+   * @param {boolean} skipsAnimation
+   */
+  drawCards(prediction, seat, highlights, skipsAnimation) {
     const { view } = prediction;
     const deal = `${view.match} ${view.hand}`;
     const isDealt = this.deal !== "" && this.deal !== deal;
@@ -111,17 +127,18 @@ export class Board {
     const originOf = (number) =>
       this.rivals.get(number)?.pileCount ?? this.mine?.places.get("pile");
     const changes = [
-      ...[...this.rivals].flatMap(([number, rival]) => rival.draw(seatAt(view, number), view)),
+      ...[...this.rivals].flatMap(([number, rival]) => rival.cards.draw(seatAt(view, number))),
       ...this.centre.draw(prediction, seat, originOf, animates),
       ...(this.mine?.draw(seatAt(view, this.mine.number), (cards) =>
         classesOf(cards, highlights),
       ) ?? []),
     ];
-    this.animator.draw(changes, animates);
-    this.scores.draw(view);
+    if (changes.length) this.animator.draw(changes, animates);
     this.highlightPlaces(highlights);
-    clearTimeout(this.retryTimer);
-    if (this.centre.isGridDue) this.retryTimer = setTimeout(this.config.onResize, RETRY_MS);
+    if (this.centre.isGridDue) {
+      clearTimeout(this.retryTimer);
+      this.retryTimer = setTimeout(this.config.onResize, RETRY_MS);
+    }
   }
 
   /** Makes every place afresh, and sizes it. @param {View} view @param {number | null} seat */
@@ -217,17 +234,15 @@ export class Board {
 
 /** The classes of each of a place's cards. @param {string[]} cards @param {Highlights} highlights */
 function classesOf(cards, { selected, dragged, coolingDown, advice }) {
-  /** A picked card brings those on top. @param {Picked | null} picked @param {number} depth */
-  const includes = (picked, depth) =>
-    picked !== null && cards.slice(0, depth + 1).includes(picked.card);
-  return cards.map((card, depth) =>
-    [
-      includes(selected, depth) && "selected",
-      includes(dragged, depth) && "held",
-      coolingDown.includes(card) && "cooling-down",
-      advice?.type === "move" && advice.card === card && "advised",
-    ]
-      .filter(Boolean)
-      .join(" "),
-  );
+  /** A picked card brings those on top. @param {Picked | null} picked */
+  const depthOf = (picked) => (picked ? cards.indexOf(picked.card) : -1);
+  const [selectedAt, heldAt] = [depthOf(selected), depthOf(dragged)];
+  return cards.map((card, depth) => {
+    let classes = "";
+    if (selectedAt >= 0 && depth >= selectedAt) classes += " selected";
+    if (heldAt >= 0 && depth >= heldAt) classes += " held";
+    if (coolingDown.includes(card)) classes += " cooling-down";
+    if (advice?.type === "move" && advice.card === card) classes += " advised";
+    return classes;
+  });
 }

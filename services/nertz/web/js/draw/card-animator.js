@@ -1,5 +1,5 @@
 // Puts each card in its place at once, then animates it from where it was. So the page always holds
-// the present table, and no animation can strand a card. `Board.draw` calls it last. To be quick on
+// the present table, and no animation can strand a card. `Board.drawCards` calls it. To be quick on
 // a slow phone, it is given only the places that changed, and it works out where a card lies, since
 // asking the browser would lay the page out twice.
 

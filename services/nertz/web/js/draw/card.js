@@ -1,6 +1,6 @@
 // A card's face and its back, and the emblem that marks each seat's deck. CSS draws them.
 
-import { DECK, rank, suit } from "../game/cards.js";
+import { rank, suit } from "../game/cards.js";
 import { make } from "../lib/dom.js";
 import { cardName } from "../lib/words.js";
 
@@ -31,11 +31,3 @@ export const back = (seat) => styleAsCard(make("span"), null, seat);
 
 /** @param {number} seat */
 export const emblem = (seat) => make(`span.emblem.seat-${seat}`);
-
-/** Adds one of each card, out of sight. A drawing that is first decoded in play makes a frame late.
- */
-export function preloadDrawings() {
-  const cards = DECK.map((card, at) => face(card, at % 12));
-  for (const card of cards) card.removeAttribute("data-card");
-  document.body.append(make("div.drawings", {}, ...cards));
-}

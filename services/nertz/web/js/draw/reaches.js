@@ -14,10 +14,10 @@ const ROOMY_PX = 64;
 
 export class ReachLayer {
   element = make("div.reaches", { "aria-hidden": "true" });
-  /** @type {Map<number, HTMLElement>} By seat. */
-  outlines = new Map();
-  /** @type {HTMLElement[]} */
-  lifted = [];
+  /** @type {Map<number, Mark>} By seat. */
+  marks = new Map();
+  /** @type {Map<number, Rival> | undefined} The rivals that the marks were made for. */
+  rivals;
 
   /** @param {Board} board */
   constructor(board) {
@@ -28,54 +28,38 @@ export class ReachLayer {
 
   /** @param {Reach[]} reaches @param {View | null} view */
   draw(reaches, view) {
-    const { centre, resizeCount } = this.board;
-    const fans = reaches.map(({ seat }) => view?.seats[seat]?.work);
-    const layout = [
-      resizeCount,
-      centre.grid?.cardPx,
-      centre.grid?.cells.length,
-      view?.centre.length,
-    ];
-    if (!isNew(this, reaches.length ? JSON.stringify([reaches, fans, layout]) : "")) return;
+    const { centre, rivals, animator } = this.board;
+    if (rivals !== this.rivals) {
+      this.rivals = rivals;
+      // The board remembers these boxes, so a reach makes the browser lay nothing out.
+      const origin = animator.boxOf(this.felt);
+      const markOf = (/** @type {Rival} */ rival) =>
+        new Mark(rival, animator.boxOf(rival.pileCount), origin);
+      this.marks = new Map([...rivals].map(([seat, rival]) => [seat, markOf(rival)]));
+      this.element.replaceChildren(...[...this.marks.values()].map(({ outline }) => outline));
+    }
 
-    // The board remembers these boxes, so a reach makes the browser lay nothing out.
-    const { animator, rivals } = this.board;
-    const origin = animator.boxOf(this.felt);
-    /** @param {Box} box */
-    const translation = ({ x, y }) => `translate(${x - origin.x}px, ${y - origin.y}px)`;
-    const found = reaches.flatMap((reach) => {
-      const rival = rivals.get(reach.seat);
-      if (!rival) return [];
-      const source = all(rival.element, `[data-card="${reach.card}"]`)[0] ?? rival.element;
-      const from = animator.boxOf(rival.cards.places.get(reach.from) ?? rival.pileCount);
-      return [{ reach, source, from, to: this.targetOf(reach, rival) }];
-    });
-
-    const lifted = found.map(({ source }) => source);
-    for (const one of this.lifted) if (!lifted.includes(one)) one.removeAttribute("data-lifted");
-    for (const one of lifted) set(one, "data-lifted", "");
-    this.lifted = lifted;
-
-    const kept = new Map();
-    found.forEach(({ reach, from, to }, at) => {
-      if (!to) return;
-      const outline =
-        this.outlines.get(reach.seat) ??
-        this.element.appendChild(
-          make(`div.reach.seat-${reach.seat}`, { "--from": translation(from) }),
-        );
-      const isRoomy = to.width >= ROOMY_PX;
-      if (isNew(outline, `${reach.card} ${isRoomy}`)) {
-        outline.replaceChildren(isRoomy ? pictureOf(reach) : "", emblem(reach.seat));
+    const layout = `${centre.grid?.cardPx} ${centre.grid?.cells.length} ${view?.centre.length}`;
+    for (const [seat, mark] of this.marks) {
+      const reach = reaches.find((one) => one.seat === seat);
+      if (!reach) {
+        if (isNew(mark, "")) mark.hide();
+      } else if (isNew(mark, `${reach.card} ${reach.over} ${layout} ${view?.seats[seat]?.work}`)) {
+        const to = this.targetOf(reach, mark.rival);
+        mark.lift(reach.card);
+        mark.aim(reach, to, to ? this.freeRank(mark, to) : 0);
       }
-      const under = found.slice(0, at).filter((one) => one.to?.x === to.x && one.to.y === to.y);
-      set(outline, "--rank", under.length);
-      outline.classList.toggle("roomy", isRoomy);
-      Object.assign(outline.style, { fontSize: `${to.width}px`, transform: translation(to) });
-      kept.set(reach.seat, outline);
-    });
-    for (const [seat, outline] of this.outlines) if (!kept.has(seat)) outline.remove();
-    this.outlines = kept;
+    }
+  }
+
+  /** The lowest rank that no other outline over this box has. @param {Mark} mark @param {Box} to */
+  freeRank(mark, { x, y }) {
+    const others = [...this.marks.values()].filter(
+      (one) => one !== mark && one.to?.x === x && one.to.y === y,
+    );
+    let rank = 0;
+    while (others.some((one) => one.rank === rank)) rank++;
+    return rank;
   }
 
   /** @param {Reach} reach @param {Rival} rival @returns {Box | undefined} */
@@ -93,9 +77,69 @@ export class ReachLayer {
 
 /** @typedef {{x: number, y: number, width: number}} Box */
 
-/** @param {Reach} reach */
-function pictureOf({ seat, card }) {
+/** One rival's lifted card and outline. The outline waits unseen at their seat, since to move it and
+ * show it needs no layout.
+ */
+class Mark {
+  /** @type {HTMLElement | undefined} */
+  lifted;
+  /** @type {Box | undefined} */
+  to;
+  rank = 0;
+
+  /** @param {Rival} rival @param {Box} home @param {Box} origin The corner of the layer. */
+  constructor(rival, home, origin) {
+    const seat = rival.cards.number;
+    this.rival = rival;
+    this.home = home;
+    this.origin = origin;
+    this.picture = make("span.pictured.small");
+    this.outline = make(`div.reach.seat-${seat}`, { "--rank": 0 }, this.picture, emblem(seat));
+  }
+
+  /** @param {string | null} card */
+  lift(card) {
+    const { element, cards } = this.rival;
+    const isInSight = card && cards.places.size > 0;
+    const source = card ? (isInSight && all(element, `[data-card="${card}"]`)[0]) || element : undefined;
+    if (source === this.lifted) return;
+    this.lifted?.removeAttribute("data-lifted");
+    source?.setAttribute("data-lifted", "");
+    this.lifted = source;
+  }
+
+  /** @param {Reach} reach @param {Box | undefined} to @param {number} rank */
+  aim({ card, seat }, to, rank) {
+    this.moveTo(to);
+    if (!to) return;
+    const { outline, picture } = this;
+    const isRoomy = to.width >= ROOMY_PX;
+    if (isNew(outline, `${to.width} ${rank}`)) {
+      this.rank = rank;
+      set(outline, "--rank", rank);
+      outline.style.fontSize = `${to.width}px`;
+      outline.classList.toggle("roomy", isRoomy);
+    }
+    if (isRoomy && isNew(picture, card)) picture.replaceChildren(pictureOf(card, seat));
+  }
+
+  hide() {
+    this.lift(null);
+    this.moveTo(undefined);
+  }
+
+  /** @param {Box | undefined} to */
+  moveTo(to) {
+    const { x, y } = to ?? this.home;
+    this.to = to;
+    this.outline.classList.toggle("aimed", to !== undefined);
+    this.outline.style.transform = `translate(${x - this.origin.x}px, ${y - this.origin.y}px)`;
+  }
+}
+
+/** @param {string} card @param {number} seat */
+function pictureOf(card, seat) {
   const small = face(card, seat);
   small.removeAttribute("data-card");
-  return make("span.pictured.small", {}, small);
+  return small;
 }

@@ -21,7 +21,7 @@ export class Rival {
     this.namesake = make("span.namesake");
     this.tag = make("span.tag");
     this.left = make("span.left");
-    this.pileCount = make("div.pile-count", { role: "img" }, back(number), this.left);
+    this.pileCount = make("div.pile-count", { role: "img" }, back(number), make("div.tally", {}, this.left));
     const named = make("span.named", {}, this.name, this.namesake);
     const nameplate = make("div.nameplate", {}, emblem(number), named, this.tag);
     const attributes = { "data-rival": number, role: "group", tabindex: 0 };
@@ -30,10 +30,10 @@ export class Rival {
   }
 
   /** @param {Seat} seat @param {View} view */
-  draw(seat, view) {
+  drawLabels(seat, view) {
     const facts = `${seat.pile.count} ${seat.stuck} ${absenceOf(seat)} ${view.phase} ${seat.since_seq} ${nameOf(seat)}`;
     if (isNew(this, facts)) this.drawNameplate(seat, view);
-    return this.cards.draw(seat);
+    this.cards.drawLabels(seat);
   }
 
   /** @param {Seat} seat @param {View} view */

@@ -16,6 +16,8 @@ const isStack = (name) => !isWork(name);
 
 export class SeatPlaces {
   wasteCount = 0;
+  /** @type {Map<string, HTMLElement>} The places whose cards are newer than their labels. */
+  unlabelled = new Map();
 
   /**
    * @param {number} number @param {string[]} names The places to show.
@@ -53,7 +55,7 @@ export class SeatPlaces {
   }
 
   /**
-   * Draws the counts and names of the places that have changed, and returns their cards.
+   * Returns the cards of the places that have changed.
    * @param {Seat} seat @param {(cards: string[]) => string[]} [classesOf] @returns {Change[]}
    */
   draw(seat, classesOf) {
@@ -67,7 +69,7 @@ export class SeatPlaces {
       const classes = classesOf?.(cards) ?? [];
       if (!isNew(place, `${count} ${cards} ${classes}`)) continue;
 
-      set(place, "aria-label", describe(seat, name));
+      this.unlabelled.set(name, place);
       if (this.isMine) place.classList.toggle("bare", isStack(name) ? !count : !cards.length);
       const placements = isStack(name)
         ? this.drawStack(seat, name, place)
@@ -78,6 +80,16 @@ export class SeatPlaces {
       ]);
     }
     return changes;
+  }
+
+  /** Draws the counts and names of the places that have changed. @param {Seat} seat */
+  drawLabels(seat) {
+    for (const [name, place] of this.unlabelled) {
+      set(place, "aria-label", describe(seat, name));
+      if (!this.isMine || !isStack(name)) continue;
+      write(place.querySelector(".count"), String(seat[name].count || ""));
+    }
+    this.unlabelled.clear();
   }
 
   /** @param {Seat} seat @param {string[]} cards @returns {Placement[]} */
@@ -99,10 +111,7 @@ export class SeatPlaces {
     const { count } = seat[name];
     const hasFlipped = name === "waste" && count > this.wasteCount;
     if (name === "waste") this.wasteCount = count;
-    if (this.isMine) {
-      write(place.querySelector(".count"), count ? String(count) : "");
-      place.classList.toggle("deep", count > (name === "stock" ? 0 : 1));
-    }
+    if (this.isMine) place.classList.toggle("deep", count > (name === "stock" ? 0 : 1));
     if (name === "stock" || count === 0) return [];
 
     const card = seat[name].top;

@@ -35,12 +35,11 @@ export const isPlay = ({ intent }) => ["move", "flip", "stuck", "call"].includes
 export function predict(confirmed, known, seat, inFlight) {
   if (inFlight.length === 0 || confirmed.phase !== "playing")
     return { view: confirmed, contested: [] };
-  // No play changes the past hands' scores, so a long match costs no more to copy.
-  const changing = [{ ...confirmed, scores: null }, { [seat]: known[seat] }];
-  /** @type {[View, Memories]} */
-  const [view, memories] = JSON.parse(JSON.stringify(changing));
-  view.scores = confirmed.scores;
+  const view = copyForPlay(confirmed, seat);
   const cards = seatAt(view, seat);
+  const memory = known[seat];
+  /** @type {Memories} */
+  const memories = memory ? { [seat]: { pile: [...memory.pile], pass: [...memory.pass] } } : {};
   const contested = [];
 
   /** @param {GameEvent} event */
@@ -75,4 +74,16 @@ export function predict(confirmed, known, seat, inFlight) {
     }
   }
   return { view, contested };
+}
+
+/** Copies only what one seat's plays can change. @param {View} view @param {number} mine */
+function copyForPlay(view, mine) {
+  const seats = view.seats.map((seat, number) => {
+    // A play that makes progress clears every seat's `stuck`.
+    if (!seat || number !== mine) return seat && { ...seat };
+    const { pile, waste, stock, work } = seat;
+    const stacks = { pile: { ...pile }, waste: { ...waste }, stock: { ...stock } };
+    return { ...seat, ...stacks, work: work.map((cards) => [...cards]) };
+  });
+  return { ...view, seats, centre: [...view.centre] };
 }

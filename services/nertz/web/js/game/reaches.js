@@ -12,10 +12,13 @@ export class Reaches {
   /** @type {Map<number, {card: string, over: string | null, until: number}>} By seat. */
   held = new Map();
 
-  /** @param {{seat: number, card?: string | null, over?: string | null}} frame @param {number} now */
+  /** Returns false if that was only the letting go of a card that has been played.
+   * @param {{seat: number, card?: string | null, over?: string | null}} frame @param {number} now
+   */
   receive({ seat, card, over = null }, now) {
-    if (card) this.held.set(seat, { card, over, until: now + REACH_MS });
-    else this.held.delete(seat);
+    if (!card) return this.held.delete(seat);
+    this.held.set(seat, { card, over, until: now + REACH_MS });
+    return true;
   }
 
   /** @param {GameEvent} event */

@@ -11,8 +11,8 @@ import { namesOf } from "./keys.js";
 /** @param {string} key */
 const actionFor = (key) => Object.keys(settings.keys).find((one) => settings.keys[one] === key);
 
-/** @param {Plays} plays @param {() => void} readOut */
-export function listenToKeys(plays, readOut) {
+/** @param {Plays} plays @param {() => void} readOut @param {() => void} [drawNow] */
+export function listenToKeys(plays, readOut, drawNow) {
   /** @param {KeyboardEvent} event */
   function actionOf(event) {
     const isElsewhere = closest(event, "input, select, [role=dialog], #chat");
@@ -39,6 +39,7 @@ export function listenToKeys(plays, readOut) {
     else if (["call", "stuck", "mute"].includes(action)) press(action);
     else if (event.shiftKey) plays.pickUp(action);
     else plays.tap(action, plays.state.selected?.card, true);
+    drawNow?.();
   });
   // Firefox presses the focused button as the space bar comes up.
   addEventListener("keyup", (event) => actionOf(event) && event.preventDefault());

@@ -23,8 +23,14 @@ const HOLD_MS = 500;
  * @property {Drag} [drag]
  */
 
-/** @param {Board} board @param {Plays} plays @param {() => void} drawNow */
-export function listenToPointers(board, plays, drawNow) {
+/**
+ * @typedef {object} Hooks
+ * @property {() => void} drawNow
+ * @property {() => void} [onPress] A pointer has come down on a place, where it plays as it lifts.
+ */
+
+/** @param {Board} board @param {Plays} plays @param {Hooks} hooks */
+export function listenToPointers(board, plays, { drawNow, onPress }) {
   const { table } = board;
   /** @type {Map<number, Press>} */
   const presses = new Map();
@@ -38,8 +44,10 @@ export function listenToPointers(board, plays, drawNow) {
     if (place === "stock") {
       // The stock flips on the press, and by any finger: the other hand may be in mid-drag.
       plays.flip();
+      drawNow();
     } else if (place) {
       presses.set(down.pointerId, { down, place, picked: plays.pickAt(place, card) });
+      onPress?.();
     } else {
       plays.select(null);
     }
@@ -69,18 +77,22 @@ export function listenToPointers(board, plays, drawNow) {
     if (!press) return;
     presses.delete(up.pointerId);
     const { down, place, picked, hasMoved, drag } = press;
-    if (drag) return drag.drop(up.clientX, up.clientY);
+    if (drag) {
+      drag.drop(up.clientX, up.clientY);
+      return drawNow();
+    }
     // The second half of a double tap would play the card that the first has uncovered.
     const isDoubleTap = place === played.place && down.timeStamp - played.at < DOUBLE_TAP_MS;
     if (hasMoved || isDoubleTap) return;
     const isOneTap = settings.oneTap && up.timeStamp - down.timeStamp < HOLD_MS;
     if (plays.tap(place, picked?.card, isOneTap)) played = { place, at: up.timeStamp };
+    drawNow();
   });
 
-  // Or the browser would follow each tap with a mouse's events, ahead of the frame that shows it.
-  table.addEventListener("touchend", (end) => {
-    if (touchedBy(end).place && end.cancelable) end.preventDefault();
-  });
+  // Or the browser would look for gestures, and imitate a mouse, ahead of the frame that shows a tap.
+  /** @param {TouchEvent} start */
+  const claim = (start) => start.cancelable && touchedBy(start).place && start.preventDefault();
+  table.addEventListener("touchstart", claim, { passive: false });
 
   // A place that is clicked does not take the keyboard's focus.
   table.addEventListener("mousedown", (down) => touchedBy(down).place && down.preventDefault());

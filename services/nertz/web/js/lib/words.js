@@ -18,6 +18,7 @@ export const language = document.documentElement.lang;
 // Ratings, years and delays read badly in groups.
 const numbers = new Intl.NumberFormat(language, { useGrouping: false });
 const plurals = new Intl.PluralRules(language);
+const lists = new Intl.ListFormat(language);
 
 /** A number as the page's language writes it, with a true minus sign. @param {number} number */
 export const signed = (number) => numbers.format(number || 0).replace("-", "−");
@@ -69,7 +70,7 @@ export function counted(forms, count, values) {
 }
 
 /** Names in a list, such as "Ana and Ben". @param {string[]} names */
-export const listOf = (names) => new Intl.ListFormat(language).format(names.map(verbatim));
+export const listOf = (names) => lists.format(names.map(verbatim));
 
 /**
  * What to tell a player of an error. The server's message says more, but is in English. An error

@@ -8,7 +8,7 @@ import { appearance, choose, settings } from "../device/settings.js";
 import { listenForSoundPermission, sound } from "../device/sound.js";
 import { speak } from "../device/speech.js";
 import { Board } from "../draw/board.js";
-import { preloadDrawings } from "../draw/card.js";
+import { preloadDrawings } from "../draw/drawings.js";
 import { celebrate, endCelebration } from "../draw/celebration.js";
 import { drawKeys } from "../draw/keys.js";
 import { showToast } from "../draw/notices.js";
@@ -155,7 +155,7 @@ for (const type of /** @type {const} */ (["keydown", "keyup"])) {
 // A long sentence can make the task taller, which moves the centre but does not resize the felt.
 new ResizeObserver(() => board.resize()).observe(byId("task"));
 
-listenToPointers(board, plays, draw);
+listenToPointers(board, plays, { drawNow: draw });
 listenToKeys(plays, readOut);
 listenToSettings();
 listenForSoundPermission();

@@ -1,16 +1,17 @@
 // The table's page, which wires state, socket, input and drawing together. A move passes through:
-// Out: input/pointer.js, input/plays.js, net/socket.js. Then `draw`, below, shows game/predict.js.
-// In: net/socket.js, game/state.js, game/fold.js. Then `draw`, below, calls draw/board.js.
+// Out: input/pointer.js, input/plays.js, net/socket.js. Then `drawCards` shows game/predict.js.
+// In: net/socket.js, game/state.js, game/fold.js. Then `drawCards` calls draw/board.js.
 
-/** @import { Intent } from "../game/types.js" */
+/** @import { Intent, View } from "../game/types.js" */
 import { blockGestures, keepAwake } from "../device/screen.js";
 import { appearance } from "../device/settings.js";
 import { listenForSoundPermission, sound } from "../device/sound.js";
 import { Board } from "../draw/board.js";
-import { preloadDrawings } from "../draw/card.js";
+import { preloadDrawings } from "../draw/drawings.js";
 import { drawConnection } from "../draw/connection.js";
 import { drawControls } from "../draw/controls.js";
 import { drawCountdown } from "../draw/countdown.js";
+import { Frames } from "../draw/frames.js";
 import { showProblem, showToast } from "../draw/notices.js";
 import { State } from "../game/state.js";
 import { inHand } from "../game/view.js";
@@ -18,6 +19,8 @@ import { listenToButtons } from "../input/buttons.js";
 import { listenToKeys } from "../input/keyboard.js";
 import { Plays } from "../input/plays.js";
 import { listenToPointers } from "../input/pointer.js";
+import { Reaching } from "../input/reaching.js";
+import { afterFrame } from "../lib/after-frame.js";
 import { byId } from "../lib/dom.js";
 import { facts } from "../lib/facts.js";
 import { cardName, fill, problemText, words } from "../lib/words.js";
@@ -40,10 +43,12 @@ import { announceEvent, announcePick, announceReturn, readOut, soundIntent } fro
 import { Guide } from "./guide.js";
 import { TableReaches } from "./reaches.js";
 
-let isDrawDue = false;
+/** @type {View | null} As the cards were last drawn. */
+let drawnView = null;
 /** True if the table changed while the tab was hidden, so that an animation would mean nothing. */
 let skipsAnimation = false;
 
+const frames = new Frames({ cards: drawCards, rest: drawRest, reaches: () => reaches.draw() });
 const state = new State(scheduleDraw);
 const guide = new Guide(state);
 const board = new Board(byId("table"), { isPlayable: true, appearance, onResize: state.changed });
@@ -80,37 +85,42 @@ const plays = new Plays(state, socket, {
     sound("misfit");
     if (!guide.isLesson) showToast(fill(words.does_not_fit, { card: cardName(card) }));
   },
-  onPick: (picked) => announcePick(picked, plays.targets),
+  onPick: (picked) => afterFrame(() => picked === state.selected && announcePick(picked, plays.targets)),
   permits: (intent) => guide.permits(intent),
 });
-const reaches = new TableReaches(board, plays, socket);
+const reaches = new TableReaches(board, state, () => frames.ask());
+const reaching = new Reaching(plays, socket, byId("felt"));
 const challenger = new Challenger(state);
 const company = new Company(state, socket, join.giveName);
 
-/** This is `state.changed`. However often it is called, the table is drawn once a frame. */
+/** This is `state.changed`. */
 function scheduleDraw() {
-  if (!isDrawDue) requestAnimationFrame(draw);
-  isDrawDue = true;
   skipsAnimation ||= document.hidden;
+  frames.noteChange();
 }
 
-function draw() {
-  if (!isDrawDue) return;
-  isDrawDue = false;
+function drawCards() {
   const { prediction, seat } = state;
-  const view = prediction?.view ?? null;
-  if (prediction && view) {
-    state.dropStalePicks(view);
-    const { selected, dragged } = state;
-    const advice = guide.draw(view);
-    const highlights = {
-      selected,
-      dragged,
-      advice,
-      targets: plays.targets,
-      coolingDown: state.cardsCoolingDown(),
-    };
-    board.draw(prediction, seat, highlights, skipsAnimation);
+  if (!prediction) return;
+  const { view } = prediction;
+  state.dropStalePicks(view);
+  const highlights = {
+    selected: state.selected,
+    dragged: state.dragged,
+    advice: guide.draw(view),
+    targets: plays.targets,
+    coolingDown: state.cardsCoolingDown(),
+  };
+  board.drawCards(prediction, seat, highlights, skipsAnimation);
+  drawnView = view;
+  skipsAnimation = false;
+}
+
+function drawRest() {
+  const { seat } = state;
+  const view = drawnView;
+  if (view) {
+    board.drawLabels(view);
     drawCountdown(state, view);
     challenger.draw(view);
   }
@@ -118,15 +128,15 @@ function draw() {
   if (view) drawControls(state, view, guide.isLesson);
   drawSeatRequest(state, state.ending ? null : view);
   drawConnection(state);
-  reaches.afterDraw();
+  reaching.wake();
   company.draw();
   if (state.siteNotice !== null) showSiteNotice(state.siteNotice);
   keepAwake(view !== null && !state.ending && (inHand(view) || seat !== null));
-  skipsAnimation = false;
 }
 
-listenToPointers(board, plays, draw);
-listenToKeys(plays, () => readOut(state));
+const showTap = () => frames.showTap();
+listenToPointers(board, plays, { drawNow: showTap, onPress: () => frames.notePress() });
+listenToKeys(plays, () => readOut(state), showTap);
 listenToButtons(state, socket);
 listenToReactions();
 listenToReports(state);
