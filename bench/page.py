@@ -204,7 +204,8 @@ async def seated(stage: Stage, size: tuple[int, int], level: Level) -> AsyncIter
 
 def serve_commit(site: Site, commit: str) -> client.Site:
     parts = ("shared", "services")
-    archive = subprocess.check_output(["git", "archive", commit, *parts], cwd=Path(__file__).parent.parent)
+    root = Path(__file__).parent.parent
+    archive = subprocess.check_output(["git", "archive", commit, *parts], cwd=root)
     with tarfile.open(fileobj=io.BytesIO(archive)) as files:
         files.extractall(site.folder, filter="data")
     paths = [str(site.folder / part / "nertz") for part in parts]

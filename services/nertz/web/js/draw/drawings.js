@@ -36,7 +36,10 @@ async function useBitmaps(holder) {
   }
   // All at once, since each change of a rule restyles the page.
   for (const style of styles) {
-    style.backgroundImage = style.backgroundImage.replace(SVG_ADDRESS, (svg) => bitmaps.get(svg) ?? svg);
+    style.backgroundImage = style.backgroundImage.replace(
+      SVG_ADDRESS,
+      (svg) => bitmaps.get(svg) ?? svg,
+    );
   }
 }
 

@@ -101,7 +101,9 @@ class Mark {
   lift(card) {
     const { element, cards } = this.rival;
     const isInSight = card && cards.places.size > 0;
-    const source = card ? (isInSight && all(element, `[data-card="${card}"]`)[0]) || element : undefined;
+    const source = card
+      ? (isInSight && all(element, `[data-card="${card}"]`)[0]) || element
+      : undefined;
     if (source === this.lifted) return;
     this.lifted?.removeAttribute("data-lifted");
     source?.setAttribute("data-lifted", "");

@@ -21,7 +21,12 @@ export class Rival {
     this.namesake = make("span.namesake");
     this.tag = make("span.tag");
     this.left = make("span.left");
-    this.pileCount = make("div.pile-count", { role: "img" }, back(number), make("div.tally", {}, this.left));
+    this.pileCount = make(
+      "div.pile-count",
+      { role: "img" },
+      back(number),
+      make("div.tally", {}, this.left),
+    );
     const named = make("span.named", {}, this.name, this.namesake);
     const nameplate = make("div.nameplate", {}, emblem(number), named, this.tag);
     const attributes = { "data-rival": number, role: "group", tabindex: 0 };

@@ -7,10 +7,10 @@ import { blockGestures, keepAwake } from "../device/screen.js";
 import { appearance } from "../device/settings.js";
 import { listenForSoundPermission, sound } from "../device/sound.js";
 import { Board } from "../draw/board.js";
-import { preloadDrawings } from "../draw/drawings.js";
 import { drawConnection } from "../draw/connection.js";
 import { drawControls } from "../draw/controls.js";
 import { drawCountdown } from "../draw/countdown.js";
+import { preloadDrawings } from "../draw/drawings.js";
 import { Frames } from "../draw/frames.js";
 import { showProblem, showToast } from "../draw/notices.js";
 import { State } from "../game/state.js";
@@ -85,7 +85,8 @@ const plays = new Plays(state, socket, {
     sound("misfit");
     if (!guide.isLesson) showToast(fill(words.does_not_fit, { card: cardName(card) }));
   },
-  onPick: (picked) => afterFrame(() => picked === state.selected && announcePick(picked, plays.targets)),
+  onPick: (picked) =>
+    afterFrame(() => picked === state.selected && announcePick(picked, plays.targets)),
   permits: (intent) => guide.permits(intent),
 });
 const reaches = new TableReaches(board, state, () => frames.ask());
