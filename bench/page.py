@@ -1,7 +1,7 @@
 """How the table's page keeps up at eight seats on a slow CPU, beside an earlier commit's page.
 
 Each version serves its own page. The two tables take turns, and each is paused while it waits, so
-the rounds together go through whole hands.
+the rounds together go through whole hands. Turns are short, since a shared machine's speed drifts.
 """
 
 import argparse
@@ -247,8 +247,8 @@ def read_flags() -> argparse.Namespace:
     parser.add_argument("--sizes", nargs="+", choices=SIZES, default=list(SIZES), help=about)
     about = "the level of the bots (default: hard)"
     parser.add_argument("--level", choices=get_args(Level), default="hard", help=about)
-    add_count(parser, "--rounds", 4, "turns for each version, at each size")
-    add_length(parser, "--seconds", 9, "how long a turn times taps, and then frames")
+    add_count(parser, "--rounds", 9, "turns for each version, at each size")
+    add_length(parser, "--seconds", 3.5, "how long a turn times taps, and then frames")
     return parser.parse_args()
 
 

@@ -296,3 +296,21 @@ async def test_a_second_tab_takes_the_seat_and_the_first_says_so(site, visit):
     await ana.press("Play here")
     await ana.sees_at("centre:0", "AC")
     await expect(second.get_by_text("You opened this table somewhere else")).to_be_visible()
+
+
+async def test_each_retry_after_the_first_has_a_url_of_its_own(site, visit):
+    async with Relay(site.url) as relay:
+        ana = await seated(site, visit, await site.table(), origin=relay.url)
+        queries = []
+        ana.page.on("websocket", lambda socket: queries.append(socket.url.partition("?")[2]))
+        with relay.down():
+            await eventually(lambda: queries)
+            await ana.page.evaluate("dispatchEvent(new Event('online'))")
+            await eventually(lambda: len(queries) > 1)
+        await expect(ana.page.locator("#connection")).to_be_empty()
+        assert queries[:2] == ["", "attempt=2"]
+
+        count = len(queries)
+        relay.cut()
+        await eventually(lambda: len(queries) > count)
+        assert queries[count] == ""

@@ -53,6 +53,8 @@ export class TableSocket {
   isPongDue = false;
   retryMs = FIRST_RETRY_MS;
   retryTimer = 0;
+  /** Sockets since one was last live. */
+  attempts = 0;
   /** @type {AbortController | null} */
   probe = null;
   /** Attempts since a socket last opened, or since the site last failed to answer HTTP. */
@@ -175,7 +177,7 @@ export class TableSocket {
 
   /** @param {number} lastId */
   goLive(lastId) {
-    Object.assign(this, { welcome: null, retryMs: FIRST_RETRY_MS });
+    Object.assign(this, { welcome: null, retryMs: FIRST_RETRY_MS, attempts: 0 });
     this.state.connection = "live";
     this.dropJudged(lastId);
     this.ping();
@@ -190,7 +192,9 @@ export class TableSocket {
   /** Opens a new socket, as whoever the cookie now names. */
   connect() {
     this.closeSocket();
-    const socket = new WebSocket(this.url);
+    this.attempts += 1;
+    // A proxy picks the gateway by the URL, so a new one gets past a gateway that hangs.
+    const socket = new WebSocket(this.url + (this.attempts > 1 ? `?attempt=${this.attempts}` : ""));
     const hello = { type: "hello", cursor: this.cursor, client: this.client, extras: true };
     socket.onopen = () => {
       this.noteFailedOpens(0);
