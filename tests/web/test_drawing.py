@@ -21,6 +21,13 @@ ONE_WHITE_CANVAS = """{
     };
 }"""
 
+# An SVG fits its box by itself, and a bitmap does not.
+UNSCALED_BITMAPS = """() => [...document.querySelectorAll(".card, .emblem")].filter((element) =>
+    [null, "::before", "::after"]
+        .map((part) => getComputedStyle(element, part))
+        .some((style) => style.backgroundImage.includes("png") && style.backgroundSize === "auto"),
+).map(({ className }) => className)"""
+
 # What the pile shows in each of the two frames after a tap.
 WATCH_PILE = """() => {
     const pile = document.querySelector(".mine .pile");
@@ -39,6 +46,7 @@ async def test_drawings_become_bitmaps_but_for_one_that_the_browser_spoils(site,
 
     small_suit_and_pip = re.compile(r'^url\("data:image/svg.*url\("data:image/png')
     await expect(ana.card("AC")).to_have_css("background-image", small_suit_and_pip)
+    assert await ana.page.evaluate(UNSCALED_BITMAPS) == []
 
 
 async def test_a_taps_frame_moves_the_card_and_the_next_draws_the_count(site, visit):

@@ -26,6 +26,8 @@ export function preloadDrawings() {
 
 /** Swaps the drawings that these cards have now. @param {HTMLElement} holder */
 async function useBitmaps(holder) {
+  // A browser that forces dark colours has other rules for recolouring a bitmap.
+  if (document.documentElement.classList.contains("forced-dark")) return;
   const sheet = [...document.styleSheets].find(({ href }) => href?.endsWith("/deck.css"));
   const styles = /** @type {CSSStyleRule[]} */ ([...(sheet?.cssRules ?? [])])
     .filter(({ style }) => style.backgroundImage.match(SVG_ADDRESS))
