@@ -60,6 +60,22 @@ async def dial_url(url: str, encoding: Encoding, proxy: str | None = None) -> As
         yield connection
 
 
+def dial_by_attempt(url: str, encoding: Encoding, proxy: str | None = None) -> Dial:
+    """A proxy picks the gateway by the URL, so a new one gets past a gateway that hangs."""
+    attempt = 0
+
+    @contextlib.asynccontextmanager
+    async def dial() -> AsyncIterator[Socket]:
+        nonlocal attempt
+        attempt += 1
+        query = f"?attempt={attempt}" if attempt > 1 else ""
+        async with dial_url(url + query, encoding, proxy) as socket:
+            attempt = 0
+            yield socket
+
+    return dial
+
+
 class Link:
     def __init__(
         self,

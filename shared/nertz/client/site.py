@@ -2,7 +2,6 @@
 
 import asyncio
 import contextlib
-import functools
 from collections.abc import AsyncIterator, Callable, Mapping, Sequence
 from typing import Any
 from urllib.parse import unquote
@@ -11,7 +10,7 @@ import httpx
 
 from nertz.client.errors import ClosedError, NertzError, RefusedError
 from nertz.client.extras_reader import Extra
-from nertz.client.link import dial_url
+from nertz.client.link import dial_by_attempt
 from nertz.client.proxy import proxy_for, route_words
 from nertz.client.table import Table
 from nertz.rules.intents import Leave, Opponent
@@ -59,7 +58,7 @@ class Site:
         """
         url = socket_url(self.url, table)
         encoding = MSGPACK if msgpack else JSON
-        dial = functools.partial(dial_url, url, encoding, self._proxy)
+        dial = dial_by_attempt(url, encoding, self._proxy)
         return Table(dial, token, encoding, on_extra).connected()
 
     async def _post(self, route: str, body: object, token: str | None = None) -> Any:
@@ -81,7 +80,8 @@ class Site:
 
 
 def socket_url(site: str, table: str) -> str:
-    url = httpx.URL(f"{site}/ws/tables/{table}")
+    # In lower case, since a proxy picks the gateway by the URL.
+    url = httpx.URL(f"{site}/ws/tables/{table.lower()}")
     return str(url.copy_with(scheme=url.scheme.replace("http", "ws")))
 
 
