@@ -144,17 +144,20 @@ class IntentStream:
 
     async def _send(self, server: PrimaryTerm) -> None:
         try:
-            ready = [one for one in self._batchers.values() if one.is_ready]
-            ready = [one for one in ready if one.primary() == server]
-            if batches := {one: args for one in ready if (args := one.take())}:
-                calls = {one.stream: args for one, args in batches.items()}
+            while batches := self._take(server):
+                calls = {batcher.stream: args for batcher, args in batches.items()}
                 replies = await self._connection.run_each(_APPEND, calls)
-                for one, reply in zip(batches, replies, strict=True):
-                    one.settle(_error_of(reply))
+                for batcher, reply in zip(batches, replies, strict=True):
+                    batcher.settle(_error_of(reply))
         finally:
             del self._sending[server]
+            # A partition may have moved to another server meanwhile.
             for batcher in self._batchers.values():
                 self._start(batcher)
+
+    def _take(self, server: PrimaryTerm) -> dict[IntentBatcher, list[Arg]]:
+        ready = [one for one in self._batchers.values() if one.is_ready and one.primary() == server]
+        return {batcher: args for batcher in ready if (args := batcher.take())}
 
     async def append(self, table: str, cause: Input) -> None:
         await self.batcher(table).append(table, cause)
