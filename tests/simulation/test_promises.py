@@ -50,7 +50,7 @@ def with_source_changed(function, old, new):
 
 def take_out_the_fence(monkeypatch):
     script = consumer._COMMIT
-    start, end = (script.source.index(text) for text in (b"-- THE FENCE", b"local log_appends"))
+    start, end = (script.source.index(text) for text in (b"-- THE FENCE", b"local entries"))
     monkeypatch.setattr(script, "source", script.source[:start] + script.source[end:])
     monkeypatch.setattr(script, "sha", "0" * 40)
 
@@ -63,10 +63,10 @@ def take_out_the_resend_check(monkeypatch):
 def announce_before_storing(monkeypatch):
     commit = consumer.StreamConsumer.commit
 
-    async def announce_first(self, log_appends=(), writes=(), announcements=(), **options):
-        for one in announcements:
-            await self._connection.call(one.name, one.key, *one.arguments)
-        return await commit(self, log_appends, writes, **options)
+    async def announce_first(self, appends=(), writes=(), **options):
+        for one in appends:
+            await self._connection.call("SPUBLISH", one.log, one.fields["entry"])
+        return await commit(self, appends, writes, **options)
 
     monkeypatch.setattr(consumer.StreamConsumer, "commit", announce_first)
 

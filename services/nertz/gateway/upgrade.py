@@ -18,6 +18,7 @@ from nertz.gateway.problems import ProblemError
 from nertz.gateway.request.address import locate
 from nertz.gateway.request.cookies import Cookies
 from nertz.gateway.transport.http_protocol import response_head
+from nertz.gateway.transport.ticker import Ticker
 from nertz.gateway.transport.websocket import WebSocketProtocol
 from nertz.store.ids import read_table_id
 from nertz.wire.encodings import JSON, MSGPACK, Encoding
@@ -31,6 +32,7 @@ log = logging.getLogger(__name__)
 class SocketUpgrader:
     def __init__(self, gateway: GatewayContext) -> None:
         self._gateway = gateway
+        self._ticker = Ticker()
         self.open_sockets = 0
 
     def accept(
@@ -52,7 +54,8 @@ class SocketUpgrader:
         fields["Sec-WebSocket-Accept"] = accept_key(key)
         if encoding.subprotocol:
             fields["Sec-WebSocket-Protocol"] = encoding.subprotocol
-        websocket = WebSocketProtocol(transport, encoding, allowance_of(request, self._gateway))
+        allowance = allowance_of(request, self._gateway)
+        websocket = WebSocketProtocol(transport, encoding, allowance, self._ticker)
         cookies, table = Cookies(request, self._gateway.settings.site), read_table_id(route[1])
         session = Session(
             self._gateway, websocket.connection, table, cookies.tokens, cookies.invites

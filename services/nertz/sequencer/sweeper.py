@@ -1,5 +1,6 @@
 """Finds the work that no intent brings: tables to take over, dead gateways, and long deadlines."""
 
+import asyncio
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -65,20 +66,26 @@ class Sweeper:
         del self._to_take_over[:LOADS_AT_ONCE]
         if self.clock.steady_ms() < self._next_sweep_ms:
             return Sweep(some)
-        await self.writer.milestones.measure()
         if not is_caught_up:
+            await self.writer.milestones.measure()
             return Sweep(some)
         self._next_sweep_ms = self.clock.steady_ms() + SWEEP_MS
         if self.tables.too_new:
             await self.processes.give_way("sequencer")
-        if await self.writer.is_full():
+        # Side by side, since the batch that has been read waits for these.
+        is_full, overdue, gateways, _ = await asyncio.gather(
+            self.writer.is_full(),
+            self.wakeups.overdue(self.writer.partition, self.clock.now_ms()),
+            self.leases.living("gateway"),
+            self.writer.milestones.measure(),
+        )
+        if is_full:
             # Nobody can move or reconnect, so the time since the last sweep does not count.
             self.timers.put_back(max(0, self.timers.now_ms() - self._swept_at_ms))
             self.writer.downtime.note_down()
             return Sweep(some)
         self._swept_at_ms = self.timers.now_ms()
-        overdue = await self.wakeups.overdue(self.writer.partition, self.clock.now_ms())
-        return Sweep(some, sorted(overdue), await self.leases.living("gateway"))
+        return Sweep(some, sorted(overdue), gateways)
 
     def decide(self, sweep: Sweep) -> list[Decision]:
         held, now_ms = self.tables.held, self.clock.now_ms()

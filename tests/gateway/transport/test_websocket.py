@@ -11,7 +11,7 @@ from websockets.exceptions import InvalidMessage, InvalidStatus
 
 from nertz.gateway.play import broadcasts, inbound, outbound
 from nertz.gateway.play.session import Session
-from nertz.gateway.transport import http_protocol, websocket
+from nertz.gateway.transport import http_protocol, ticker, websocket
 from nertz.rules.match import Dealer
 from nertz.store.tables.follower import Follower
 from nertz.store.tables.log_reader import LogReader
@@ -44,7 +44,7 @@ async def test_a_socket_at_another_route_is_told_the_right_one(site):
 async def test_a_silent_socket_is_kept_only_while_it_answers_pings(site, monkeypatch):
     table = await site.table()
     [ana] = await site.seat(table, "Ana")
-    monkeypatch.setattr(websocket, "PING_S", 0.5)
+    monkeypatch.setattr(ticker, "TICK_S", 0.05)
     quiet, gone = await site.seat(table, "Quiet", "Gone")
     gone.connection.transport.pause_reading()
 
@@ -156,7 +156,7 @@ async def test_a_connection_with_answers_unread_cannot_become_a_socket(site, mon
 
 async def test_a_socket_that_is_behind_in_reading_is_not_taken_for_a_silent_one(site, monkeypatch):
     table = await site.table()
-    monkeypatch.setattr(websocket, "PING_S", 0.5)
+    monkeypatch.setattr(ticker, "TICK_S", 0.05)
     slow, gone = await site.seat(table, "Slow", "Gone")
     ana = await site.join(table)
     slow.connection.transport.get_extra_info("socket").setsockopt(SOL_SOCKET, SO_RCVBUF, 32_768)
@@ -171,10 +171,9 @@ async def test_a_socket_that_is_behind_in_reading_is_not_taken_for_a_silent_one(
 
 async def test_a_silent_player_is_missed_sooner_while_a_hand_is_on(site, monkeypatch):
     table = await site.table()
-    monkeypatch.setattr(websocket, "PING_S", 1)
     ana, bo = await site.playing(table, "Ana", "Bo")
-    monkeypatch.setattr(websocket, "PING_S", 10 * PATIENCE_S)
-    monkeypatch.setattr(websocket, "PLAYING_PING_S", 1)
+    monkeypatch.setattr(ticker, "TICK_S", 0.3)
+    monkeypatch.setattr(websocket, "PING_TICKS", 100 * PATIENCE_S)
 
     bo.connection.transport.pause_reading()
 

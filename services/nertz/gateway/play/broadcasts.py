@@ -38,7 +38,7 @@ class Broadcasts:
             yield None
             return
         self._cancel_ending(broadcast)
-        broadcast.members[member] = None
+        broadcast.members[member] = member.outbox
         try:
             yield broadcast.follower
         finally:

@@ -40,14 +40,13 @@ class TableBroadcast:
     """All of a gateway's sockets at one table, which share one follower."""
 
     def __init__(self, logs: LogReader, loaded: Loaded) -> None:
-        self.members: dict[Member, None] = {}
-        """A set that keeps its order, so that a seeded simulation repeats."""
+        self.members: dict[Member, Outbox] = {}
         self.follower = Follower(logs, loaded, self.on_entry, self._on_log_read)
 
     def on_entry(self, entry: Entry) -> None:
         encoded = EncodedEntry(entry, self.follower)
-        for member in self.members:
-            member.outbox.add(encoded)
+        for outbox in self.members.values():
+            outbox.add(encoded)
         if encoded.non_card_events:
             for member in self.members:
                 member.on_non_card_events(encoded.non_card_events)
@@ -91,10 +90,18 @@ def view_frame(follower: Follower, encoding: Encoding) -> bytes:
 class Outbox:
     """The frames that wait to be written to one socket."""
 
-    __slots__ = ("_connection", "_pending", "_scheduler", "is_collecting", "is_open", "is_player")
+    __slots__ = (
+        "_encoding",
+        "_pending",
+        "_scheduler",
+        "_transport",
+        "is_collecting",
+        "is_open",
+        "is_player",
+    )
 
     def __init__(self, connection: ClientConnection, scheduler: "FlushScheduler") -> None:
-        self._connection = connection
+        self._encoding, self._transport = connection.encoding, connection.transport
         self._scheduler = scheduler
         self._pending = b""
         self.is_collecting = False
@@ -109,15 +116,14 @@ class Outbox:
         if not self._pending:
             self._scheduler.schedule(self)
         if len(self._pending) < PENDING_BYTES_MAX:
-            self._pending += entry.frames(self._connection.encoding)
+            self._pending += entry.frames(self._encoding)
         else:
-            self._pending = view_frame(entry.follower, self._connection.encoding)
+            self._pending = view_frame(entry.follower, self._encoding)
 
     def flush(self, is_last: bool = False) -> None:
-        transport = self._connection.transport
-        if self._pending and self.is_open and (is_last or not transport.is_blocked):
+        if self._pending and self.is_open and (is_last or not self._transport.is_blocked):
             pending, self._pending = self._pending, b""
-            transport.write(pending)
+            self._transport.write(pending)
 
 
 class Flushable(Protocol):

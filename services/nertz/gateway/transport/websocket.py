@@ -11,14 +11,15 @@ from websockets.frames import CloseCode
 from nertz.gateway import limits
 from nertz.gateway.limits import Allowance
 from nertz.gateway.transport import framing
-from nertz.gateway.transport.abort_timer import SlowReaderTimer
+from nertz.gateway.transport.abort_timer import AbortTimer, SlowReaderTimer
 from nertz.gateway.transport.connection import ClientConnection
+from nertz.gateway.transport.ticker import Ticker
 from nertz.wire.encodings import Data, Encoding
 from nertz.wire.frames import Close
 
-PING_S = 10
-"""A silent socket is pinged within this long, and has as long again to answer."""
-PLAYING_PING_S = 3
+PING_TICKS = 10
+"""A socket is pinged once it has been silent at this many ticks, and has as many to answer."""
+PLAYING_PING_TICKS = 3
 """The same limit, for a socket whose table is waiting on it."""
 CLOSE_S_MAX = 10
 UNSENT_BYTES_MAX = 4 * 2**20
@@ -34,18 +35,20 @@ class WebSocketProtocol(asyncio.Protocol):
     receiver: Receiver
     """The session's `Inbound`, which `upgrade.py` puts here before any data can arrive."""
 
-    def __init__(self, transport: asyncio.Transport, encoding: Encoding, allowance: Allowance):
+    def __init__(
+        self, transport: asyncio.Transport, encoding: Encoding, allowance: Allowance, ticker: Ticker
+    ) -> None:
         self.connection = ClientConnection(self, encoding, allowance)
         self.is_blocked = False
         self._transport = transport
-        self._loop = asyncio.get_running_loop()
-        self.lost: asyncio.Future[None] = self._loop.create_future()
+        self.lost: asyncio.Future[None] = asyncio.get_running_loop().create_future()
         self._reader = framing.Reader()
         self._has_sent_close = False
         self._bytes_allowed = allowance.own_bucket(limits.FLOOD_BYTES)
         self._slow_reader = SlowReaderTimer()
-        self._silences = 0
-        self._timer = self._loop.call_later(PING_S / 2, self._count_silence)
+        self._closing = AbortTimer()
+        self._silences = self._pinged_at = 0
+        self._ticked = ticker.add(self)
 
     def data_received(self, data: bytes) -> None:
         self._silences = 0
@@ -82,8 +85,7 @@ class WebSocketProtocol(asyncio.Protocol):
         if code is Close.FLOOD:
             self._transport.abort()
         elif not self.lost.done():
-            self._timer.cancel()
-            self._timer = self._loop.call_later(CLOSE_S_MAX, self._transport.abort)
+            self._closing.start(self._transport, CLOSE_S_MAX)
 
     def shutdown(self) -> None:
         self.close(Close.RECONNECT)
@@ -99,7 +101,8 @@ class WebSocketProtocol(asyncio.Protocol):
         self.connection.unblock()
 
     def connection_lost(self, exc: Exception | None) -> None:
-        self._timer.cancel()
+        self._ticked.discard(self)
+        self._closing.cancel()
         self._slow_reader.cancel()
         self.connection.hang_up()
         del self.connection, self.receiver  # Cycles, which would last until a full collection.
@@ -115,17 +118,18 @@ class WebSocketProtocol(asyncio.Protocol):
         self._reader.unread.clear()
         self._transport.close()
 
-    def _count_silence(self) -> None:
-        """Counts turns of a timer and not time, so that a freeze of our own drops nobody."""
+    def on_tick(self) -> None:
+        """Counts ticks and not time, so that a freeze of our own drops nobody."""
         # A ping would wait behind all that is unsent. Until that has gone, `_slow_reader` watches.
         self._silences = 0 if self.is_blocked else self._silences + 1
-        if self._silences == 2:
-            self.write(framing.frame(framing.PING))
-        if self._silences == 4:
+        if self._silences < PLAYING_PING_TICKS:
+            self._pinged_at = 0
+            return
+        ticks = PLAYING_PING_TICKS if self.connection.is_awaited() else PING_TICKS
+        if self._silences < self._pinged_at + ticks:
+            return
+        if self._pinged_at:
             self._transport.abort()
         else:
-            ping_s = min(PING_S, PLAYING_PING_S) if self.connection.is_awaited() else PING_S
-            # Rounded, so that the loop wakes once for many sockets' timers and not once for each.
-            step_s = ping_s / 32
-            due_s = round((self._loop.time() + ping_s / 2) / step_s) * step_s
-            self._timer = self._loop.call_at(due_s, self._count_silence)
+            self._pinged_at = self._silences
+            self.write(framing.frame(framing.PING))

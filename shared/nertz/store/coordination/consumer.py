@@ -40,6 +40,13 @@ class StreamItem(Struct, Generic[_Record]):
     """The record's bytes, if it is in a newer format."""
 
 
+class LogAppend(Struct):
+    log: str
+    id: str
+    fields: dict[str, bytes]
+    """The first of these is what is announced."""
+
+
 class StreamConsumer(Generic[_Record]):
     def __init__(
         self, connection: Connection, lease: Lease, stream: str, shape: type[_Record]
@@ -97,33 +104,35 @@ class StreamConsumer(Generic[_Record]):
 
     async def commit(
         self,
-        log_appends: Sequence[Command] = (),
+        appends: Sequence[LogAppend] = (),
         writes: Sequence[Command] = (),
-        announcements: Sequence[Command] = (),
         *,
         replicated: bool = False,
         read_ahead: bool = False,
-    ) -> list[str]:
-        """Runs the commands and moves the offset past all that was read, or raises FencedError.
+    ) -> set[str]:
+        """Writes all this and moves the offset past all that was read, or raises FencedError.
 
-        Returns the logs that refused an entry. If there are any, nothing has been announced.
-        With `read_ahead` it also fetches what is waiting, which saves the next `read` a call.
+        Each entry is announced, unless replicas must confirm it first. With `read_ahead` the answer
+        brings what is waiting, which saves the next `read` a call. Returns the logs that refused.
         """
         # The trim takes the last entry too: records hold names, and a stream's node keeps the
         # bytes of its trimmed entries until all of them have gone.
         ms, _, number = self._read_to.partition("-")
-        keep_from = f"{ms}-{int(number) + 1}"
-        touched = {command.key for command in (*log_appends, *writes, *announcements)}
-        offset = new_offset(self._read_to)
-        answer = await self._connection.run(
-            _COMMIT,
-            [self._lease_key, self._offset_key, self._stream, *touched],
-            *(self._token, self._offset, offset, keep_from, BATCH_MAX if read_ahead else 0),
-            *(*flatten(log_appends), *flatten(writes), *flatten(announcements)),
-            replicated=replicated,
-        )
+        offset, keep_from = new_offset(self._read_to), f"{ms}-{int(number) + 1}"
+        touched = [self._lease_key, self._offset_key, self._stream]
+        args: list[Arg] = [self._token, self._offset, offset, keep_from]
+        args += (BATCH_MAX if read_ahead else 0, int(not replicated), self._connection.channel(""))
+        args.append(len(appends))
+        for append in appends:
+            touched.append(append.log)
+            args += (1 + 2 * len(append.fields), append.id)
+            for field in append.fields.items():
+                args += field
+        touched += {write.key for write in writes}
+        args += flatten(writes)
+        answer = await self._connection.run(_COMMIT, touched, *args, replicated=replicated)
         if isinstance(answer, bytes):
             raise FencedError(answer.decode())
         self._offset, self._committed_to = offset, self._read_to
         refused, self._ahead = answer
-        return [log.decode() for log in refused]
+        return {log.decode() for log in refused}

@@ -4,8 +4,7 @@
 those into commands, which `StreamConsumer.commit` runs behind the fence.
 """
 
-import itertools
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 from msgspec import Struct
 
@@ -13,12 +12,11 @@ from nertz.rules.events import Event
 from nertz.rules.inputs import Input
 from nertz.store import keys
 from nertz.store.codec import pack
-from nertz.store.coordination.consumer import BATCH_MAX, StreamConsumer, StreamItem
+from nertz.store.coordination.consumer import BATCH_MAX, LogAppend, StreamConsumer, StreamItem
 from nertz.store.coordination.leases import Lease
 from nertz.store.driver.commands import Command
 from nertz.store.driver.connection import Connection
 from nertz.store.driver.maxmemory import is_full
-from nertz.store.driver.resp import Arg
 from nertz.store.tables.deferred import deferring
 from nertz.store.tables.downtime import Downtime
 from nertz.store.tables.intent_stream import IntentRecord
@@ -82,7 +80,7 @@ class LogWriter:
 
         Returns the tables whose logs refused an entry. The caller must set them aside.
         """
-        appends, announcements = [], []
+        appends = []
         writes = await self.milestones.catch_up() + self.downtime.unsaved()
         if self._deferred:
             writes.append(Command("DEL", keys.deferred(self.partition), []))
@@ -91,9 +89,7 @@ class LogWriter:
         for decision in decisions:
             log, events = keys.log(decision.table), decision.events
             if events:
-                fields: Iterable[Arg] = itertools.chain(*decision.fields.items())
-                appends.append(Command("XADD", log, (f"{events[-1].seq}-0", *fields)))
-                announcements.append(self._announcement(log, decision.fields["entry"]))
+                appends.append(LogAppend(log, f"{events[-1].seq}-0", decision.fields))
             if events and awaits_replicas:
                 writes.append(Command("HSETNX", self._unconfirmed, (decision.table, events[0].seq)))
             if decision.milestone:
@@ -105,25 +101,25 @@ class LogWriter:
             if decision.fault:
                 writes.append(Command("SET", keys.stop(decision.table), [pack(decision.fault)]))
                 writes.append(self.milestones.add_set_aside(decision.table))
-                announcements.append(self._announcement(log, b""))
+                writes.append(self._announcement(log, b""))
             if decision.deferred is not None:
                 writes += deferring(
                     self.partition, decision.table, decision.deferred, self._deferrals
                 )
                 self._deferrals += 1
 
+        if not (appends or writes or self._intents.has_uncommitted):
+            return []
         if awaits_replicas and writes:
             # A script cannot wait for replicas, so the announcements follow in a second step.
             broken = await self._intents.commit(appends, writes, replicated=True)
-        elif appends or writes or self._intents.has_uncommitted:
-            broken = await self._intents.commit(appends, writes, announcements, read_ahead=True)
-            if not broken:
-                return []
+            stored = [one for one in appends if one.log not in broken]
+            await self._confirm(
+                [self._announcement(one.log, one.fields["entry"]) for one in stored]
+            )
         else:
-            return []
-        silent = {self._connection.channel(log) for log in broken}
-        await self._confirm([one for one in announcements if one.key not in silent])
-        return [keys.owner(log) for log in broken]
+            broken = await self._intents.commit(appends, writes, read_ahead=True)
+        return [keys.owner(log) for log in sorted(broken)]
 
     async def wake(self) -> None:
         """Has the store end a `read_intents` whose time is up."""
@@ -136,7 +132,7 @@ class LogWriter:
     async def _confirm(self, announcements: list[Command]) -> None:
         """Lets readers see every entry that has been stored, and tells them of it."""
         confirm = Command("DEL", self._unconfirmed, [])
-        await self._intents.commit([], [confirm], announcements, read_ahead=True)
+        await self._intents.commit(writes=[confirm, *announcements], read_ahead=True)
 
     def _announcement(self, channel: str, record: bytes) -> Command:
         return Command("SPUBLISH", self._connection.channel(channel), [record])
