@@ -1,4 +1,4 @@
-"""python -m bench.peers --tables 300 nertz colyseus-durable: the server's CPU for each move."""
+"""python -m bench.peers --tables 300 nertz colyseus-durable: the delay and the cost of a move."""
 
 import argparse
 import subprocess

@@ -1,107 +1,117 @@
-"""python -m bench.peers.plot DIR: draws CPU a move from a suite's saved runs, into DIR."""
+"""python -m bench.peers.plot DIR: draws delay and CPU against load from a suite's saved runs."""
 
 import argparse
+import math
 import sys
 from pathlib import Path
 from statistics import median
 
 import msgspec
 
-from bench.peers.results import Case, Results, load
+from bench.peers.results import Results, load
+from bench.peers.tables import FIGURES
 
-FILE_NAME = "cpu.svg"
+FILE_NAME = "delay.svg"
 
+TITLE = "The delay and the cost of a move, against load"
+NOTE = "Less is better. Points are medians, and upright lines the range of the runs."
+PANELS = {"p50": "Median delay, ms", "p99": "99th percentile, ms", "CPU": "CPU, µs a move"}
 LABELS = {
     "nertz": "Nertz",
-    "colyseus": "Colyseus, in memory",
+    "nertz-apart": "Nertz, roles apart",
     "colyseus-durable": "Colyseus, durable",
+    "colyseus": "Colyseus, in memory",
     "boardgame": "boardgame.io",
-    "floor": "Bare relay in C",
+    "floor": "Relay in C",
 }
-WIDTH, MARGIN = 640, 20
-BARS_X, BAR_WIDTH_MAX, BAR_HEIGHT, ROW_HEIGHT = 164, 400, 16, 24
-STRAINS = {"SERVER FELL BEHIND", "INTENTS LOST"}
+WIDTH, HEIGHT, MARGIN = 870, 380, 20
+PANEL_STEP, AXIS_WIDTH, PANEL_WIDTH, TOP, BOTTOM = 282, 36, 222, 118, 330
+TICKS = [digit * 10**power for power in range(-1, 6) for digit in (1, 2, 5)]
 
 # It brings its own ground, since a page's theme need not be the one that the browser prefers.
 STYLE = """
 svg { --ground: #fff; --edge: #d8dee4; --ink: #1f2328; --soft: #59636e;
-  --peer: #b4bec9; --ours: #23a06b; font: 13px system-ui, sans-serif }
+  font: 13px system-ui, sans-serif }
 @media (prefers-color-scheme: dark) {
-  svg { --ground: #0d1117; --edge: #30363d; --ink: #e6edf3; --soft: #9aa4af; --peer: #4d5866 }
+  svg { --ground: #0d1117; --edge: #30363d; --ink: #e6edf3; --soft: #9aa4af }
 }
 text { fill: var(--ink) }
 .ground { fill: var(--ground); stroke: var(--edge) }
 .title { font-size: 16px; font-weight: 600 }
+.panel { font-weight: 600 }
 .soft { fill: var(--soft); font-size: 12px }
-.group, .ours text { font-weight: 600 }
+.end { text-anchor: end }
+.middle { text-anchor: middle }
 .rule { stroke: var(--edge) }
-.bar { fill: var(--peer) }
-.ours .bar { fill: var(--ours) }
-.whisker { fill: none; stroke: var(--ink) }
+g path { fill: none; stroke: currentColor; stroke-width: 1.5 }
+g circle { fill: currentColor; stroke: currentColor; stroke-width: 1.5 }
+.nertz, .nertz-apart { color: #23a06b }
+.nertz .line { stroke-width: 3 }
+.colyseus, .colyseus-durable { color: #3b82d6 }
+.colyseus .line { stroke-dasharray: 5 3 }
+.nertz-apart circle, .colyseus circle { fill: var(--ground) }
+.boardgame { color: #d9822b }
+.floor { color: #8b949e }
 """
 
 
 def draw(results: Results) -> str:
-    groups = {
-        tables: [case for case in results.cases if case.tables == tables and case.runs]
-        for tables in (results.sizes.busy, results.sizes.full)
-    }
-    shown = [case for cases in groups.values() for case in cases]
-    scale = BAR_WIDTH_MAX / (max((max(_costs(case)) for case in shown), default=0) or 1)
-    title = "Server CPU for each move, in microseconds"
-    note = "Store included; less is better. Bars are medians, and whiskers the range of the runs."
-    parts = [_text(MARGIN, 32, title, "title"), _text(MARGIN, 51, note, "soft")]
-
-    y = 58
-    for tables, cases in groups.items():
-        parts.append(f'<path class="rule" d="M{MARGIN} {y + 8}H{WIDTH - MARGIN}"/>')
-        parts.append(_text(MARGIN, y + 28, f"{tables:,} tables", "group"))
-        y += 38
-        for case in sorted(cases, key=lambda case: median(_costs(case))):
-            parts.append(_row(case, y, scale))
-            y += ROW_HEIGHT
-    if any(map(_is_strained, shown)):
-        y += 18
-        parts.append(_text(MARGIN, y - 4, "* Did not keep up with the load in every run.", "soft"))
-
-    height = y + 12
+    parts = [_text(MARGIN, 32, TITLE, "title"), _text(MARGIN, 51, NOTE, "soft")]
+    x = MARGIN
+    for target, label in LABELS.items():
+        key = f'<path class="line" d="M{x} 72h24"/><circle cx="{x + 12}" cy="72" r="3.5"/>'
+        parts.append(f'<g class="{target}">{key}</g>{_text(x + 29, 76, label, "soft")}')
+        x += 50 + 6 * len(label)
+    for number, figure in enumerate(PANELS):
+        parts += _panel(results, figure, MARGIN + AXIS_WIDTH + number * PANEL_STEP)
     return "\n".join(
         [
-            f'<svg xmlns="http://www.w3.org/2000/svg" width="{WIDTH}" height="{height}" '
-            f'viewBox="0 0 {WIDTH} {height}" role="img">',
-            f"<title>{title}</title><style>{STYLE}</style>",
+            f'<svg xmlns="http://www.w3.org/2000/svg" width="{WIDTH}" height="{HEIGHT}" '
+            f'viewBox="0 0 {WIDTH} {HEIGHT}" role="img">',
+            f"<title>{TITLE}</title><style>{STYLE}</style>",
             f'<rect class="ground" x=".5" y=".5" rx="8" '
-            f'width="{WIDTH - 1}" height="{height - 1}"/>',
+            f'width="{WIDTH - 1}" height="{HEIGHT - 1}"/>',
             *parts,
             "</svg>\n",
         ]
     )
 
 
-def _costs(case: Case) -> list[float]:
-    return [run.cpu_us_per_move for run in case.runs]
+def _panel(results: Results, figure: str, left: int) -> list[str]:
+    cases = [case for case in results.cases if case.runs]
+    values = [FIGURES[figure](run) for case in cases for run in case.runs]
+    low = max(tick for tick in TICKS if tick <= min(values))
+    high = min(tick for tick in TICKS if tick > max(values))
+    fewest, most = results.sizes[0], results.sizes[-1]
+
+    def x_of(tables: int) -> float:
+        return round(left + 10 + (PANEL_WIDTH - 20) * math.log(tables / fewest, most / fewest), 1)
+
+    def y_of(value: float) -> float:
+        return round(BOTTOM - (BOTTOM - TOP) * math.log(value / low, high / low), 1)
+
+    parts = [_text(left - AXIS_WIDTH, TOP - 14, PANELS[figure], "panel")]
+    for tick in (tick for tick in TICKS if low <= tick <= high):
+        parts.append(f'<path class="rule" d="M{left} {y_of(tick)}h{PANEL_WIDTH}"/>')
+        parts.append(_text(left - 5, y_of(tick) + 4, f"{tick:,g}", "soft end"))
+    parts += [_text(x_of(size), BOTTOM + 17, f"{size:,}", "soft middle") for size in results.sizes]
+    parts.append(_text(left + PANEL_WIDTH / 2, BOTTOM + 35, "tables of four", "soft middle"))
+
+    for target in reversed(LABELS):
+        points, marks = [], []
+        for case in (case for case in cases if case.target == target):
+            x, ys = x_of(case.tables), [y_of(FIGURES[figure](run)) for run in case.runs]
+            points.append(f"{x} {median(ys):.1f}")
+            marks.append(f'<path d="M{x} {min(ys)}V{max(ys)}"/>')
+            marks.append(f'<circle cx="{x}" cy="{median(ys):.1f}" r="3.5"/>')
+        if points:
+            line = f'<path class="line" d="M{"L".join(points)}"/>'
+            parts.append(f'<g class="{target}">{line}{"".join(marks)}</g>')
+    return parts
 
 
-def _is_strained(case: Case) -> bool:
-    return bool(case.failures) or any(STRAINS.intersection(run.warnings()) for run in case.runs)
-
-
-def _row(case: Case, y: int, scale: float) -> str:
-    costs, middle = _costs(case), y + BAR_HEIGHT // 2
-    least, most = (round(BARS_X + scale * cost, 1) for cost in (min(costs), max(costs)))
-    figure = f"{median(costs):,.0f}{'*' if _is_strained(case) else ''}"
-    return (
-        f'<g class="{"ours" if case.target == "nertz" else "peer"}">'
-        f'<text x="{BARS_X - 10}" y="{middle + 4}" text-anchor="end">{LABELS[case.target]}</text>'
-        f'<rect class="bar" x="{BARS_X}" y="{y}" width="{scale * median(costs):.1f}" '
-        f'height="{BAR_HEIGHT}" rx="2"/>'
-        f'<path class="whisker" d="M{least} {middle - 4}v8m0-4H{most}m0-4v8"/>'
-        f'<text x="{most + 7:.1f}" y="{middle + 4}">{figure}</text></g>'
-    )
-
-
-def _text(x: int, y: int, words: str, kind: str) -> str:
-    return f'<text class="{kind}" x="{x}" y="{y}">{words}</text>'
+def _text(x: float, y: float, words: str, kind: str) -> str:
+    return f'<text class="{kind}" x="{x:g}" y="{y:g}">{words}</text>'
 
 
 def save_plot(results: Results, folder: Path) -> Path:

@@ -65,7 +65,7 @@ def measure(target: str, tables: int, seconds: float, warm_up_s: float = WARM_UP
     """Raises RuntimeError if there is no figure to give."""
     with Site() as site:
         address = start_target(site, target)
-        load = [target.removesuffix("-durable"), address, tables, warm_up_s, seconds]
+        load = [target.partition("-")[0], address, tables, warm_up_s, seconds]
         options = {"env": node_environment(), "stdout": subprocess.PIPE, "bufsize": 0}
         driver = Tree(["node", HERE / "driver.js", *load], site.folder / "driver.log", **options)
         return watch(site.enter_context(driver), site.servers, seconds)

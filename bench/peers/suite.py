@@ -15,8 +15,8 @@ from bench.processes import exit_on_signals
 REPORT_NAME = "report.md"
 TARGETS_BY_SIZE = (
     ("nertz", "colyseus-durable"),
-    ("nertz",),
-    ("nertz", "colyseus", "colyseus-durable", "boardgame", "floor"),
+    ("nertz", "colyseus", "colyseus-durable"),
+    ("nertz", "nertz-apart", "colyseus", "colyseus-durable", "boardgame", "floor"),
     ("nertz", "colyseus", "colyseus-durable", "floor"),
 )
 

@@ -20,16 +20,18 @@ def figures(results: Results) -> str:
 
 
 def ratios(results: Results) -> str:
-    quiet, start, busy, full = results.sizes
+    _, start, busy, full = results.sizes
+    durable = "colyseus-durable"
     rows = [
-        _ratio(results, "CPU", busy, "boardgame", busy, Bound(0.6, 0.25)),
-        _ratio(results, "CPU", busy, "colyseus-durable", busy, Bound(1.25, 0.6)),
-        _ratio(results, "CPU", full, "colyseus", full, Bound(2, 0.9), needs_every_answer=True),
-        _ratio(results, "p99", busy, "colyseus-durable", busy, Bound(1.5, 0.5)),
-        _ratio(results, "p50", quiet, "colyseus-durable", quiet, Bound(3, 1.5)),
-        _ratio(results, "CPU", full, "nertz", start, Bound(1)),
+        _ratio(results, "p50", start, durable, Bound(3, 1.5)),
+        _ratio(results, "p50", busy, durable, Bound(3, 1.5)),
+        _ratio(results, "p50", full, durable, Bound(6, 2)),
+        _ratio(results, "p99", busy, durable, Bound(0.8, 0.4)),
+        _ratio(results, "CPU", busy, durable, Bound(1.5, 0.8)),
+        _ratio(results, "CPU", full, "colyseus", Bound(2, 0.9)),
+        _ratio(results, "p50", busy, "nertz", Bound(2, 1.3), target="nertz-apart"),
     ]
-    return markdown(["Nertz's", "against", "ratio of medians", "must", "aim", "verdict"], rows)
+    return markdown(["figure", "against", "ratio of medians", "must", "aim", "verdict"], rows)
 
 
 def _figures_of(case: Case) -> list[str]:
@@ -52,22 +54,14 @@ def _figures_of(case: Case) -> list[str]:
 
 
 def _ratio(
-    results: Results,
-    figure: str,
-    tables: int,
-    peer: str,
-    its_tables: int,
-    bound: Bound,
-    *,
-    needs_every_answer: bool = False,
+    results: Results, figure: str, tables: int, peer: str, bound: Bound, target: str = "nertz"
 ) -> list[str]:
-    ours, theirs = results.runs_of("nertz", tables), results.runs_of(peer, its_tables)
+    ours, theirs = results.runs_of(target, tables), results.runs_of(peer, tables)
     shown, verdict = "", "NO FIGURE"
     if ours and theirs and (base := median(map(FIGURES[figure], theirs))):
         ratio = median(map(FIGURES[figure], ours)) / base
         shown, verdict = f"{ratio:.2f}", bound.verdict(ratio)
-        if needs_every_answer and any(run.seen.answered < 1 for run in ours):
+        if any(run.seen.answered < 1 for run in ours):
             verdict = "MISSED: intents unanswered"
-    what = f"{figure} at {tables:,}{', every intent answered' if needs_every_answer else ''}"
-    aim = "" if bound.aim is None else f"≤ {bound.aim:g}"
-    return [what, f"{peer} at {its_tables:,}", shown, f"≤ {bound.must:g}", aim, verdict]
+    what = f"{target}'s {figure} at {tables:,}"
+    return [what, peer, shown, f"≤ {bound.must:g}", f"≤ {bound.aim:g}", verdict]

@@ -9,9 +9,10 @@ from pathlib import Path
 
 from bench.site import Site
 from nertz.embedded.conda_forge import fetch
+from nertz.store.ids import DEFAULT_PARTITIONS
 
 HERE = Path(__file__).resolve().parent
-TARGETS = ("floor", "colyseus", "colyseus-durable", "boardgame", "nertz")
+TARGETS = ("floor", "colyseus", "colyseus-durable", "boardgame", "nertz", "nertz-apart")
 NODE_PIN = "24.16.0"
 INSTALL_S_MAX = 300
 
@@ -41,6 +42,11 @@ def start_target(site: Site, target: str) -> str:
     """Returns the server's address, once it is ready."""
     if target == "nertz":
         return site.serve(settle_s=0)
+    if target == "nertz-apart":
+        url = site.start_store()
+        address = site.start_gateway("gateway", url)
+        site.start_the_rest(url, DEFAULT_PARTITIONS)
+        return address
     port = site.new_port()
     if target == "floor":
         floor = site.folder / "floor"

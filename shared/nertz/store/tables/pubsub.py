@@ -92,7 +92,10 @@ class _Subscription:
             with contextlib.suppress(StoreError, RedisError):
                 conn = await self._connection.dial(address)
                 with contextlib.closing(conn):
-                    conn.on_push = functools.partial(self._on_push, conn)
+                    # At the end of the loop's turn, a sequencer in this process has sent its next
+                    # commit. So the store works on that while these are passed on.
+                    soon = asyncio.get_running_loop().call_soon
+                    conn.on_push = functools.partial(soon, self._on_push, conn)
                     await self._keep_subscribed(conn, address)
             self._changed = []
             await asyncio.sleep(RETRY_S)
