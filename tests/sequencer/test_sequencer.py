@@ -9,6 +9,7 @@ from nertz.rules import hand
 from nertz.rules.inputs import Disconnect
 from nertz.rules.intents import Flip, Move, Pause, Resume, SayStuck, Sit, Start
 from nertz.rules.timers import DAY_MS
+from nertz.sequencer import sequencer
 from nertz.sequencer.sweeper import HEARTBEAT_WAIT_MS
 from nertz.store import keys
 from nertz.store.coordination.consumer import BATCH_MAX
@@ -237,3 +238,43 @@ async def test_a_new_sequencer_waits_for_heartbeats_that_a_restarted_store_has_f
 
         stepped.store.clock.seconds += HEARTBEAT_WAIT_MS / 1000 + 1
         await eventually(lambda: "disconnected" in kinds(stepped.events(table)))
+
+
+async def test_a_commit_brings_the_next_intents_and_no_timer_ends_on_its_word(stepped, monkeypatch):
+    table = await stepped.playing(stall_s=1)
+    await stepped.send(table, "ana", SayStuck)
+    writer = stepped.sequencer.writer
+    commit = writer.commit
+
+    async def commit_after_a_flip(decisions):
+        await stepped.send(table, "bo", Flip)
+        return await commit(decisions)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(writer, "commit", commit_after_a_flip)
+        await stepped.sequencer.step()
+    await stepped.send(table, "ana", Flip)
+    stepped.store.clock.seconds += 2
+
+    assert await stepped.sequencer.step(block_ms=1) == 1
+    assert kinds(stepped.events(table))[-2:] == ["stuck", "flipped"]
+    await stepped.settle()
+    assert kinds(stepped.events(table))[-3:] == ["flipped", "flipped", "shifted"]
+
+
+async def test_the_store_is_woken_when_a_timer_ends_during_a_read(stepped, monkeypatch):
+    await stepped.playing(countdown_s=1)
+    woken = []
+
+    async def wake():
+        woken.append(stepped.store.clock.seconds)
+
+    monkeypatch.setattr(stepped.sequencer.writer, "wake", wake)
+    monkeypatch.setattr(sequencer, "WAKE_MS_MAX", 1)
+    async with in_background(stepped.sequencer._end_reads_on_time()):
+        for _ in range(20):
+            await stepped.settle()
+        stepped.store.clock.seconds += 1
+        await eventually(lambda: woken)
+
+    assert woken[0] == stepped.store.clock.seconds

@@ -23,7 +23,7 @@ class RespConnection(asyncio.Protocol):
     """Speaks RESP. Replies that nobody waits for go to `on_push`, which gets None at the end."""
 
     def __init__(self, connected: Any) -> None:
-        self.on_push: Callable[[Any], object] = lambda reply: None
+        self.on_push: Callable[[Any], None] = lambda reply: None
         self.heard_s = time.monotonic()
         # Kept, because it closes the socket when it is collected.
         self._writer: asyncio.StreamWriter = connected._writer

@@ -92,10 +92,7 @@ class _Subscription:
             with contextlib.suppress(StoreError, RedisError):
                 conn = await self._connection.dial(address)
                 with contextlib.closing(conn):
-                    # At the end of the loop's turn, a sequencer in this process has sent its next
-                    # commit. So the store works on that while these are passed on.
-                    soon = asyncio.get_running_loop().call_soon
-                    conn.on_push = functools.partial(soon, self._on_push, conn)
+                    conn.on_push = functools.partial(self._on_push_soon, conn)
                     await self._keep_subscribed(conn, address)
             self._changed = []
             await asyncio.sleep(RETRY_S)
@@ -119,6 +116,10 @@ class _Subscription:
                 async with asyncio.timeout(PING_S):
                     await self._has_changes.wait()
             self._silent_s += min(PING_S, asyncio.get_running_loop().time() - began_s)
+
+    def _on_push_soon(self, conn: RespConnection, reply: Any) -> None:
+        """Lets a sequencer in this process send its next commit first, to keep the store busy."""
+        asyncio.get_running_loop().call_soon(self._on_push, conn, reply)
 
     def _on_push(self, conn: RespConnection, reply: Any) -> None:
         self._silent_s = 0
