@@ -2,7 +2,7 @@
 // a slow phone shows it soon. Counts, scores, panels and reaches follow in the next.
 
 /** How long a press can keep all but the cards waiting. Most taps are over by then. */
-const PRESS_MS_MAX = 120;
+const PRESS_MS_MAX = 200;
 
 export class Frames {
   isAsked = false;
