@@ -105,7 +105,7 @@ export class Board {
 
   /**
    * @param {Prediction} prediction @param {number | null} seat @param {Highlights} highlights
-   * @param {boolean} skipsAnimation
+   * @param {boolean} skipsAnimation @returns {boolean} Whether cards moved, on the same table.
    */
   drawCards(prediction, seat, highlights, skipsAnimation) {
     const { view } = prediction;
@@ -139,6 +139,7 @@ export class Board {
       clearTimeout(this.retryTimer);
       this.retryTimer = setTimeout(this.config.onResize, RETRY_MS);
     }
+    return changes.length > 0 && !isArranged;
   }
 
   /** Makes every place afresh, and sizes it. @param {View} view @param {number | null} seat */

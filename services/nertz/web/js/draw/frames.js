@@ -1,5 +1,5 @@
-// Decides what each frame draws. The frame that shows the player's own tap draws only cards, so that
-// a slow phone shows it soon. Counts, scores, panels and reaches follow in the next.
+// Decides what each frame draws. A frame in which cards move draws nothing else, so that a slow phone
+// shows it soon. Counts, scores, panels and reaches follow in the next.
 
 /** How long a press can keep all but the cards waiting. Most taps are over by then. */
 const PRESS_MS_MAX = 200;
@@ -8,11 +8,16 @@ export class Frames {
   isAsked = false;
   areCardsDue = false;
   isRestDue = false;
-  showsTap = false;
+  /** Whether the coming frame is for cards alone. */
+  isForCards = false;
+  /** Whether the last one was. Rivals' cards cannot then keep the rest waiting again. */
+  wasForCards = false;
   /** Runs while a press is young enough to be a tap. */
   pressTimer = 0;
 
-  /** @param {{cards: () => void, rest: () => void, reaches: () => void}} drawings */
+  /** @param {{cards: () => boolean, rest: () => void, reaches: () => void}} drawings
+   *   `cards` returns whether any has moved.
+   */
   constructor(drawings) {
     this.drawings = drawings;
   }
@@ -37,7 +42,7 @@ export class Frames {
   /** Draws the cards at once, so that the work is done while the browser waits for its frame. */
   showTap() {
     if (this.pressTimer) this.endPress();
-    this.showsTap ||= this.areCardsDue;
+    this.isForCards ||= this.areCardsDue;
     this.drawCards();
   }
 
@@ -48,9 +53,10 @@ export class Frames {
 
   draw() {
     this.isAsked = false;
-    this.drawCards();
-    if (this.showsTap) {
-      this.showsTap = false;
+    const haveMoved = this.drawCards();
+    this.wasForCards = this.isForCards || (haveMoved && !this.wasForCards);
+    this.isForCards = false;
+    if (this.wasForCards) {
       this.ask();
     } else if (!this.pressTimer) {
       this.drawRest();
@@ -59,9 +65,9 @@ export class Frames {
   }
 
   drawCards() {
-    if (!this.areCardsDue) return;
+    if (!this.areCardsDue) return false;
     this.areCardsDue = false;
-    this.drawings.cards();
+    return this.drawings.cards();
   }
 
   drawRest() {

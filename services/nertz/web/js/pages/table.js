@@ -102,7 +102,7 @@ function scheduleDraw() {
 
 function drawCards() {
   const { prediction, seat } = state;
-  if (!prediction) return;
+  if (!prediction) return false;
   const { view } = prediction;
   state.dropStalePicks(view);
   const highlights = {
@@ -112,9 +112,10 @@ function drawCards() {
     targets: plays.targets,
     coolingDown: state.cardsCoolingDown(),
   };
-  board.drawCards(prediction, seat, highlights, skipsAnimation);
+  const haveMoved = board.drawCards(prediction, seat, highlights, skipsAnimation);
   drawnView = view;
   skipsAnimation = false;
+  return haveMoved;
 }
 
 function drawRest() {
