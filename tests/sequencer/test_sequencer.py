@@ -274,7 +274,8 @@ async def test_the_store_is_woken_when_a_timer_ends_during_a_read(stepped, monke
     async with in_background(stepped.sequencer._end_reads_on_time()):
         for _ in range(20):
             await stepped.settle()
-        stepped.store.clock.seconds += 1
-        await eventually(lambda: woken)
+        async with in_background(stepped.sequencer.step(block_ms=60_000)):
+            stepped.store.clock.seconds += 1
+            await eventually(lambda: woken)
 
     assert woken[0] == stepped.store.clock.seconds

@@ -106,7 +106,7 @@ class Sequencer:
         """An idle server ends a blocked read up to 100 ms late, which a countdown would show."""
         while True:
             await asyncio.sleep((self.timers.next_in_ms(WAKE_MS_MAX) + WAKE_MS_MIN) / 1000)
-            if not self.timers.next_in_ms(WAKE_MS_MAX):
+            if self.writer.is_blocked and not self.timers.next_in_ms(WAKE_MS_MAX):
                 await self.writer.wake()
 
 

@@ -61,7 +61,7 @@ async def dial_url(url: str, encoding: Encoding, proxy: str | None = None) -> As
 
 
 def dial_by_attempt(url: str, encoding: Encoding, proxy: str | None = None) -> Dial:
-    """A proxy picks the gateway by the URL, so a new one gets past a gateway that hangs."""
+    """A proxy picks the gateway by the URL, so a new one gets past one that cannot serve."""
     attempt = 0
 
     @contextlib.asynccontextmanager
@@ -70,8 +70,12 @@ def dial_by_attempt(url: str, encoding: Encoding, proxy: str | None = None) -> D
         attempt += 1
         query = f"?attempt={attempt}" if attempt > 1 else ""
         async with dial_url(url + query, encoding, proxy) as socket:
-            attempt = 0
-            yield socket
+            try:
+                yield socket
+            except ConnectionClosed as closed:
+                if not (closed.rcvd and closed.rcvd.code == Close.TRY_LATER):
+                    attempt = 0
+                raise
 
     return dial
 

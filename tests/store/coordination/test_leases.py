@@ -89,27 +89,24 @@ async def test_a_handover_does_not_wait_for_a_lease_or_for_the_next_step(store, 
         await eventually(lambda: len(staying.held) == 4)
 
 
-async def test_a_holder_that_is_silent_twice_running_is_replaced_before_its_lease_lapses(
+async def test_a_holder_is_replaced_before_its_lease_lapses_but_only_if_it_has_stopped_renewing(
     store, raw, monkeypatch
 ):
-    monkeypatch.setattr(leases, "LEASE_MS", 600_000)
-    monkeypatch.setitem(runner_module.STEP_MS, "sequencer", 600_000)
+    monkeypatch.setattr(leases, "LEASE_MS", 900_000)
+    monkeypatch.setitem(runner_module.STEP_MS, "sequencer", 100_000)
     holder, other = (LeaseRunner(store.leases, "sequencer", idle, name) for name in "ab")
     await holder.step()
 
-    for _ in range(2):
-        raw.delete(keys.members("sequencer"))  # As after a stall of the store.
-        await other.step()
-        assert not other.held
-        await store.leases.heartbeat("sequencer", "a", 600_000)
-        await other.step()
-        assert not other.held
-
-    raw.zrem(keys.members("sequencer"), "a")
+    raw.delete(keys.members("sequencer"))  # As when it is too busy to send its heartbeat in time.
     await other.step()
+    assert not other.held
+
+    raw.pexpire(keys.lease(2, "sequencer"), 400_000)
+    assert await store.leases.acquire("sequencer", 1, "b", silent_ms=500_000) is None
     await other.step()
     await holder.stop()
-    assert [(await store.leases.holders(n))["sequencer"] for n in range(4)] == ["b"] * 4
+    holders = [(await store.leases.holders(n))["sequencer"] for n in range(4)]
+    assert holders == [None, None, "b", None]
     await other.stop()
 
 
@@ -129,8 +126,10 @@ async def test_a_third_process_takes_only_its_share_and_moves_nothing_else(store
 
 
 async def test_a_partition_whose_shard_is_down_holds_up_no_other(store, monkeypatch):
-    token = store.leases.token
-    monkeypatch.setattr(store.leases, "token", lambda role, n: token(role, n) if n else idle(None))
+    is_free = store.leases.is_free
+    monkeypatch.setattr(
+        store.leases, "is_free", lambda role, n, ms: is_free(role, n, ms) if n else idle(None)
+    )
     runner = LeaseRunner(store.leases, "bots", idle)
     async with in_background(runner.run()):
         await eventually(lambda: runner.held == {1, 2, 3})

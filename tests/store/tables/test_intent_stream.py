@@ -125,6 +125,37 @@ def test_a_frozen_server_holds_up_no_other(run, monkeypatch):
     run(play)
 
 
+def test_a_sender_whose_callback_raises_holds_up_nobody(run, caplog):
+    async def play(way_in, nodes):
+        told = []
+        way_in.batcher("aaaaaaaa01").submit("aaaaaaaa01", FreeAwaySeat(""), print, lambda: 1 / 0)
+        for _ in range(2):
+            submit(way_in, FreeAwaySeat("after"), told)
+            await asyncio.sleep(1)
+
+        assert told == [None, None]
+        assert "ZeroDivisionError" in caplog.text
+
+    run(play)
+
+
+def test_a_partition_that_moves_does_not_wait_for_its_old_server_to_fall_quiet(run, monkeypatch):
+    async def play(way_in, nodes):
+        told = []
+        submit(way_in, FreeAwaySeat("on its way"), told)
+        await asyncio.sleep(TRIP_S / 2)
+        submit(way_in, Disconnect("g.1"), told)
+        homes = {keys.intents(0): ("the new", 1)}
+        monkeypatch.setattr(Topology, "address_of", lambda self, key: homes.get(key, ("", 0)))
+        for _ in range(10):
+            submit(way_in, FreeAwaySeat("busy"), [], "aaaaaaaa01")
+            await asyncio.sleep(TRIP_S / 2)
+
+        assert [type(outcome) for outcome in told] == [type(None), StoreError]
+
+    run(play)
+
+
 @pytest.mark.parametrize("fault", [StoreError, BacklogError])
 def test_nothing_overtakes_an_append_that_failed_but_a_disconnect(run, monkeypatch, fault):
     async def play(way_in, nodes):

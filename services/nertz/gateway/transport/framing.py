@@ -3,7 +3,7 @@
 The parser of `websockets` makes a move cost 4.5% more CPU. Tests hold this file to that library.
 """
 
-from websockets.frames import CloseCode, apply_mask  # type: ignore[attr-defined]
+from websockets.frames import CloseCode
 
 from nertz.wire.encodings import Data
 from nertz.wire.frames import FRAME_BYTES_MAX
@@ -49,7 +49,8 @@ class Reader:
                 raise FramingError(CloseCode.MESSAGE_TOO_BIG, f"over {FRAME_BYTES_MAX} bytes")
             if len(data) < (end := start + size):
                 break
-            payload = apply_mask(data[start:end], data[start - 4 : start])
+            mask = (data[start - 4 : start] * (size // 4 + 1))[:size]
+            payload = (int.from_bytes(data[start:end]) ^ int.from_bytes(mask)).to_bytes(size)
             del data[:end]
             if opcode in (CLOSE, PING, PONG) and is_last and size < _TWO_BYTES:
                 return opcode, payload

@@ -17,6 +17,7 @@ class Ticker:
     def __init__(self) -> None:
         self._groups: deque[set[Ticked]] = deque(set() for _ in range(GROUPS))
         self._timer: asyncio.TimerHandle | None = None
+        self._due_s = 0.0
 
     def add(self, member: Ticked) -> set[Ticked]:
         """Returns the member's group, from which it removes itself when it has ended."""
@@ -33,7 +34,9 @@ class Ticker:
             if group:
                 self._groups.rotate(-skipped)
                 loop = asyncio.get_running_loop()
-                self._timer = loop.call_later(skipped * TICK_S / GROUPS, self._tick, group)
+                # It makes up for lateness, but not for a freeze, which would be taken for silence.
+                self._due_s = max(self._due_s, loop.time() - TICK_S / 2) + skipped * TICK_S / GROUPS
+                self._timer = loop.call_at(self._due_s, self._tick, group)
                 return
 
     def _tick(self, group: set[Ticked]) -> None:

@@ -29,10 +29,6 @@ class Lease(NamedTuple):
     """The holder's name and a random part, since a counter would repeat itself after a failover."""
 
 
-def holder_of(token: bytes) -> str:
-    return token.decode(errors="replace").partition(".")[0]
-
-
 class Leases:
     def __init__(
         self, connection: Connection, clock: Clock, partitions: int, format_version: FormatVersion
@@ -81,23 +77,27 @@ class Leases:
         nudges = await self._connection.read_stream(keys.nudges(role), last, 1, block_ms)
         return nudges[0][0].decode() if nudges else last
 
-    async def token(self, role: Role, partition: int) -> bytes:
-        """Returns the token that holds a lease, which is empty if the lease is free."""
-        return await self._connection.call("GET", keys.lease(partition, role)) or b""
+    async def is_free(self, role: Role, partition: int, silent_ms: int) -> bool:
+        """True if nobody has renewed the lease for that long."""
+        left_ms: int = await self._connection.call("PTTL", keys.lease(partition, role))
+        return left_ms != -1 and left_ms <= max(0, LEASE_MS - silent_ms)
 
     async def holders(self, partition: int) -> dict[Role, str | None]:
         tokens = await self._connection.call(
             "MGET", *(keys.lease(partition, role) for role in LEASED_ROLES)
         )
-        names = [token and holder_of(token) for token in tokens]
+        names = [token and token.decode(errors="replace").partition(".")[0] for token in tokens]
         return dict(zip(LEASED_ROLES, names, strict=True))
 
     async def acquire(
-        self, role: Role, partition: int, holder: str = "", replacing: bytes = b""
+        self, role: Role, partition: int, holder: str = "", silent_ms: int = LEASE_MS
     ) -> Lease | None:
-        """Takes a lease that is free, or that the token to be replaced still holds."""
+        """Takes a lease that nobody has renewed for that long. The fence shuts its holder out."""
         lease = Lease(role, partition, f"{holder}.{secrets.token_hex(6)}")
-        key, terms = keys.lease(partition, role), (replacing, lease.token, LEASE_MS)
+        key, terms = (
+            keys.lease(partition, role),
+            (lease.token, LEASE_MS, max(0, LEASE_MS - silent_ms)),
+        )
         return lease if await self._connection.run(_TAKE_LEASE, [key], *terms) else None
 
     async def renew(self, lease: Lease) -> bool:

@@ -2,26 +2,25 @@
 
 import asyncio
 import contextlib
+import itertools
 import logging
 import secrets
 from collections.abc import Awaitable, Callable, Coroutine
-from typing import Any, NoReturn, TypeVar
+from typing import Any, NoReturn
 
 from nertz.process.meters import LeaseChange, Meters
 from nertz.process.tasks import cancel_all, first_of
-from nertz.store.coordination.leases import Lease, Leases, Role, holder_of
+from nertz.store.coordination.leases import Lease, Leases, Role
 from nertz.store.errors import FormatError, StoreError
 
-STEP_MS: dict[Role, int] = {"sequencer": 200, "projector": 500, "bots": 500}
-"""How often a process sends a heartbeat and looks at its share. Moves wait for a sequencer."""
-BELIEVE_STEPS = 4
-RENEW_S = 0.5
+STEP_MS: dict[Role, int] = {"sequencer": 200, "projector": 400, "bots": 400}
+"""How often a process renews its leases and looks at its share. Moves wait for a sequencer."""
+SILENT_STEPS = 5
+"""A process that misses this many is replaced, if another is there to take over."""
 BRIEF_S = 0.5
 STAND_ASIDE_S = 10
 
 Work = Callable[[Lease], Coroutine[Any, Any, None]]
-
-_Answer = TypeVar("_Answer")
 
 log = logging.getLogger(__name__)
 
@@ -43,8 +42,7 @@ class LeaseRunner:
         self._meters = meters or Meters()
         self._workers: dict[Lease, asyncio.Task[None]] = {}
         self._step_ms = STEP_MS[role]
-        self._silent: set[bytes] = set()
-        """The tokens whose holders had no heartbeat at the last step."""
+        self._silent_ms = SILENT_STEPS * self._step_ms
         self._has_joined = False
         self._logged: set[int] = set()
         self._is_outdated = False
@@ -62,8 +60,7 @@ class LeaseRunner:
 
     async def step(self) -> None:
         """Takes or gives up leases to match this process's share, moving as few as it can."""
-        believe_ms = BELIEVE_STEPS * self._step_ms
-        members = await self._leases.heartbeat(self._role, self._member, believe_ms)
+        members = await self._leases.heartbeat(self._role, self._member, self._silent_ms)
         partitions = await self._leases.partition_count()
         share = len(range(members.index(self._member), partitions, len(members)))
 
@@ -72,13 +69,12 @@ class LeaseRunner:
             await self._give_up(surplus)
             await self._leases.nudge(self._role)
             self._has_joined = True
-        others = sorted(set(range(partitions)) - self.held) if len(self._workers) < share else []
-        for partition, token in await self._unserved(others, members):
-            if len(self._workers) < share and (
-                lease := await self._leases.acquire(self._role, partition, self._member, token)
-            ):
-                self._workers[lease] = asyncio.create_task(self._serve(lease))
-                self._count("acquired")
+        if len(self._workers) < share:
+            for partition in await self._free(sorted(set(range(partitions)) - self.held)):
+                terms = (self._role, partition, self._member, self._silent_ms)
+                if len(self._workers) < share and (lease := await self._leases.acquire(*terms)):
+                    self._workers[lease] = asyncio.create_task(self._serve(lease))
+                    self._count("acquired")
         self._log_any_change()
 
     async def stop(self) -> None:
@@ -107,17 +103,9 @@ class LeaseRunner:
         await asyncio.sleep(STAND_ASIDE_S)
         self._is_outdated = self._has_joined = False
 
-    async def _unserved(self, partitions: list[int], members: list[str]) -> list[tuple[int, bytes]]:
-        """Returns those that are free or whose holders are silent, with their leases' tokens.
-
-        A holder must be silent at two steps in a row, since a stall of the store silences all.
-        """
-        asks = [_briefly(self._leases.token(self._role, partition)) for partition in partitions]
-        tokens = await asyncio.gather(*asks)
-        silent = {token for token in tokens if token and holder_of(token) not in members}
-        takeable, self._silent = {b"", *(silent & self._silent)}, silent
-        pairs = zip(partitions, tokens, strict=True)
-        return [(partition, token or b"") for partition, token in pairs if token in takeable]
+    async def _free(self, partitions: list[int]) -> list[int]:
+        asks = [_briefly(self._leases.is_free(self._role, n, self._silent_ms)) for n in partitions]
+        return list(itertools.compress(partitions, await asyncio.gather(*asks)))
 
     async def _give_up(self, leases: list[Lease]) -> None:
         workers = [self._workers.pop(lease) for lease in leases]
@@ -143,9 +131,9 @@ class LeaseRunner:
 
     async def _keep(self, lease: Lease) -> NoReturn:
         while True:
-            await asyncio.sleep(RENEW_S)
+            await asyncio.sleep(self._step_ms / 1000)
             if not await self._leases.renew(lease):
-                raise StoreError("its lease has lapsed")
+                raise StoreError("it has lost its lease")
 
     def _count_working(self) -> int:
         return sum(not worker.done() for worker in self._workers.values())
@@ -160,7 +148,7 @@ class LeaseRunner:
             log.info("Partitions held as %s: %s", self._role, held or "none", extra=fields)
 
 
-async def _briefly(call: Awaitable[_Answer]) -> _Answer | None:
+async def _briefly(call: Awaitable[bool | None]) -> bool | None:
     """Awaits a call, or returns None if it fails or is slow, so one shard holds up no other."""
     with contextlib.suppress(StoreError, TimeoutError):
         async with asyncio.timeout(BRIEF_S):

@@ -5,6 +5,7 @@ stream through `log_writer.py`.
 """
 
 import asyncio
+import logging
 from collections.abc import Callable
 
 from msgspec import Struct
@@ -26,6 +27,8 @@ BACKLOG_MAX = 20_000
 BATCH_MAX = 1000
 
 _APPEND = Script(__file__, "append.lua")
+
+log = logging.getLogger(__name__)
 
 
 class IntentRecord(Struct, array_like=True):
@@ -115,10 +118,13 @@ class IntentBatcher:
             batch += [one for one in self._waiting if not one.is_exempt]
             self._waiting = [one for one in self._waiting if one.is_exempt]
         for one in batch:
-            if error and not (one.is_exempt and isinstance(error, BacklogError)):
-                one.on_failure(error)
-            elif one.on_success:
-                one.on_success()
+            try:
+                if error and not (one.is_exempt and isinstance(error, BacklogError)):
+                    one.on_failure(error)
+                elif one.on_success:
+                    one.on_success()
+            except Exception:
+                log.exception("The sender of an intent failed")
 
 
 class IntentStream:
@@ -146,18 +152,26 @@ class IntentStream:
         try:
             while batches := self._take(server):
                 calls = {batcher.stream: args for batcher, args in batches.items()}
-                replies = await self._connection.run_each(_APPEND, calls)
+                try:
+                    replies = await self._connection.run_each(_APPEND, calls)
+                except Exception as error:
+                    log.exception("An append failed")
+                    replies = [StoreError(repr(error))] * len(calls)
                 for batcher, reply in zip(batches, replies, strict=True):
                     batcher.settle(_error_of(reply))
         finally:
             del self._sending[server]
-            # A partition may have moved to another server meanwhile.
-            for batcher in self._batchers.values():
-                self._start(batcher)
 
     def _take(self, server: PrimaryTerm) -> dict[IntentBatcher, list[Arg]]:
-        ready = [one for one in self._batchers.values() if one.is_ready and one.primary() == server]
-        return {batcher: args for batcher in ready if (args := batcher.take())}
+        """Starts the batches for a server, and a call for any partition that has left it."""
+        batches = {}
+        for batcher in list(self._batchers.values()):
+            # A batch that fails at once leaves behind what is exempt.
+            while batcher.is_ready and batcher.primary() == server:
+                if args := batcher.take():
+                    batches[batcher] = args
+            self._start(batcher)
+        return batches
 
     async def append(self, table: str, cause: Input) -> None:
         await self.batcher(table).append(table, cause)
@@ -171,7 +185,6 @@ class IntentStream:
         await call_even_if_full(self._connection, "XADD", stream, "*", *fields)
 
     async def close(self) -> None:
-        self._batchers.clear()
         await cancel_all(self._sending.values())
 
 

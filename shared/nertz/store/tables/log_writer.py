@@ -47,6 +47,8 @@ class LogWriter:
         self.partition = lease.partition
         self.downtime = Downtime(connection, lease.partition)
         self.milestones = MilestoneWriter(connection, lease.partition)
+        self.is_blocked = False
+        """True while `read_intents` waits for an intent."""
         self._connection = connection
         self._intents = StreamConsumer(
             connection, lease, keys.intents(self.partition), IntentRecord
@@ -72,7 +74,9 @@ class LogWriter:
 
         Only a read that may not block is sure of that.
         """
+        self.is_blocked = block_ms > 0
         items = self._deferred or await self._intents.read(block_ms)
+        self.is_blocked = False
         return items, not (self._deferred or block_ms) and len(items) < BATCH_MAX
 
     async def commit(self, decisions: Sequence[Decision]) -> list[str]:
@@ -80,7 +84,7 @@ class LogWriter:
 
         Returns the tables whose logs refused an entry. The caller must set them aside.
         """
-        appends = []
+        appends, hints = [], []
         writes = await self.milestones.catch_up() + self.downtime.unsaved()
         if self._deferred:
             writes.append(Command("DEL", keys.deferred(self.partition), []))
@@ -101,7 +105,7 @@ class LogWriter:
             if decision.fault:
                 writes.append(Command("SET", keys.stop(decision.table), [pack(decision.fault)]))
                 writes.append(self.milestones.add_set_aside(decision.table))
-                writes.append(self._announcement(log, b""))
+                hints.append(self._announcement(log, b""))
             if decision.deferred is not None:
                 writes += deferring(
                     self.partition, decision.table, decision.deferred, self._deferrals
@@ -113,12 +117,10 @@ class LogWriter:
         if awaits_replicas and writes:
             # A script cannot wait for replicas, so the announcements follow in a second step.
             broken = await self._intents.commit(appends, writes, replicated=True)
-            stored = [one for one in appends if one.log not in broken]
-            await self._confirm(
-                [self._announcement(one.log, one.fields["entry"]) for one in stored]
-            )
+            entries = [(one.log, one.fields["entry"]) for one in appends if one.log not in broken]
+            await self._confirm([*(self._announcement(*entry) for entry in entries), *hints])
         else:
-            broken = await self._intents.commit(appends, writes, read_ahead=True)
+            broken = await self._intents.commit(appends, writes + hints, read_ahead=True)
         return [keys.owner(log) for log in sorted(broken)]
 
     async def wake(self) -> None:
