@@ -14,7 +14,6 @@ FILE_NAME = "runs.json"
 class Sizes(NamedTuple):
     """In tables."""
 
-    quiet: int = 10
     start: int = 100
     busy: int = 300
     full: int = 1000

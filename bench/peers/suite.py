@@ -14,7 +14,6 @@ from bench.processes import exit_on_signals
 
 REPORT_NAME = "report.md"
 TARGETS_BY_SIZE = (
-    ("nertz", "colyseus-durable"),
     ("nertz", "colyseus", "colyseus-durable"),
     ("nertz", "nertz-apart", "colyseus", "colyseus-durable", "boardgame", "floor"),
     ("nertz", "colyseus", "colyseus-durable", "floor"),
@@ -49,8 +48,8 @@ def main() -> None:
     add_count(parser, "--rounds", 3, "runs of each target at each size")
     add_length(parser, "--seconds", 12, "measured in each run")
     add_length(parser, "--warm-up-s", WARM_UP_S, "before that")
-    about = f"the four sizes (default: {' '.join(map(str, Sizes()))})"
-    parser.add_argument("--tables", type=count, nargs=4, default=Sizes(), help=about)
+    about = f"the three sizes (default: {' '.join(map(str, Sizes()))})"
+    parser.add_argument("--tables", type=count, nargs=3, default=Sizes(), help=about)
     asked = parser.parse_args()
     sizes = Sizes(*asked.tables)
     if list(sizes) != sorted(set(sizes)):

@@ -20,7 +20,7 @@ def figures(results: Results) -> str:
 
 
 def ratios(results: Results) -> str:
-    _, start, busy, full = results.sizes
+    start, busy, full = results.sizes
     durable = "colyseus-durable"
     rows = [
         _ratio(results, "p50", start, durable, Bound(3, 1.5)),

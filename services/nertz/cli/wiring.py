@@ -39,7 +39,9 @@ from nertz.store.open import Store, open_store
 from nertz.store.site.settings import Changes
 
 ALL_ROLES: list[Role] = ["gateway", "sequencer", "projector", "bots"]
-GC_ALLOCATIONS = 20_000
+GC_THRESHOLDS = (4000, 0, 300)
+"""A collection stops every table while it lasts, so those of young objects are kept small. Sockets
+and tables, which are many and live long, leave no cycles behind, so a full one can be rare."""
 VERSION = metadata.version("nertz")
 
 log = logging.getLogger(__name__)
@@ -86,10 +88,8 @@ def run(
 
     start_logging()
     raise_open_file_limit()
-    # A full collection stops every table for as long as it takes. Sockets and tables, which are
-    # many and live long, leave no cycles behind, so it can be rare.
     gc.freeze()
-    gc.set_threshold(GC_ALLOCATIONS)
+    gc.set_threshold(*GC_THRESHOLDS)
     uvloop.run(until_stopped())
 
 
