@@ -28,7 +28,7 @@ export function preloadDrawings() {
 async function useBitmaps(holder) {
   // A browser that forces dark colours has other rules for recolouring a bitmap.
   if (document.documentElement.classList.contains("forced-dark")) return;
-  const sheet = [...document.styleSheets].find(({ href }) => href?.endsWith("/deck.css"));
+  const sheet = [...document.styleSheets].find(({ href }) => href?.endsWith("deck.css"));
   const styles = /** @type {CSSStyleRule[]} */ ([...(sheet?.cssRules ?? [])])
     .filter(({ style }) => style.backgroundImage.match(SVG_ADDRESS))
     .filter(({ selectorText }) => holder.querySelector(selectorText.replace(/::\w+/g, "")))
