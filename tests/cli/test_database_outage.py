@@ -1,5 +1,6 @@
 """Play never waits for the database."""
 
+import asyncio
 import json
 
 import pytest
@@ -50,7 +51,7 @@ async def test_play_goes_on_without_it_and_afterwards_each_result_is_there_once(
         getattr(own_postgres, fail)()
 
         # A server starts, a player comes back to it, a match is played, and a guest comes and goes.
-        second = processes.start("gateway", *flags)
+        second = await asyncio.to_thread(processes.start, "gateway", *flags)
         site.urls.append(second.url)
         bo = await site.join(table, bo.guest, gateway=1)
         new_replay = await play_a_match(ana, bo)
@@ -75,12 +76,12 @@ async def test_play_goes_on_without_it_and_afterwards_each_result_is_there_once(
         page = await site.http.get("/leaderboards")
         assert (page.status_code, "History is unavailable" in page.text) == (503, True)
         assert "nertz_database_up 0" in (await site.http.get("/metrics")).text
-        shown = nertz("status", "--json", "--redis-url", store_url)
+        shown = await asyncio.to_thread(nertz, "status", "--json", "--redis-url", store_url)
         assert (shown.returncode, bool(json.loads(shown.stdout)["database"]["trouble"])) == (
             0,
             True,
         )
-        _, second_log = second.stop()
+        _, second_log = await asyncio.to_thread(second.stop)
 
         getattr(own_postgres, mend)()
         await eventually(lambda: not raw.xlen(keys.RESULTS))

@@ -126,7 +126,7 @@ async def test_each_role_runs_alone_and_a_hand_outlives_its_sequencer(processes,
 
         sequencer.stop(signal.SIGKILL)
         waiting = await ana.intend("move", card="AC", to="centre", **{"from": "pile"})
-        processes.start("sequencer", env=env)
+        await asyncio.to_thread(processes.start, "sequencer", env=env)
 
         assert (await ana.outcome(waiting))["type"] == "moved"
 

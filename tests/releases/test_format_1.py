@@ -1,5 +1,6 @@
 """This version beside the real first release, on one store."""
 
+import asyncio
 import json
 import subprocess
 
@@ -87,10 +88,11 @@ async def test_a_log_of_the_release_folds_from_nothing_to_its_checkpoint(old_ser
 
 
 async def test_hands_go_on_while_the_release_is_replaced(old_server, processes, store_url, raw):
+    flags = ("--port", 0, "--redis-url", store_url)
     async with Site([old_server.url]) as site:
         old_table = await site.table(**SHORT)
         ana, bo = await site.playing(old_table, "Ana", "Bo")
-        new_server = processes.start("gateway", "--port", 0, "--redis-url", store_url, *TRUSTED)
+        new_server = await asyncio.to_thread(processes.start, "gateway", *flags, *TRUSTED)
         site.urls.append(new_server.url)
 
         # The old sequencer judges what the new gateway sends.
@@ -99,7 +101,7 @@ async def test_hands_go_on_while_the_release_is_replaced(old_server, processes, 
         # Only format 2 can hold this intent, so the old sequencer must leave it to a new one.
         intent = await bo.intend("pass_host", seat=0)
         await eventually(lambda: not raw.exists(keys.lease(0, "sequencer")))
-        processes.start("serve", "--port", 0, "--redis-url", store_url)
+        await asyncio.to_thread(processes.start, "serve", *flags)
         assert (await bo.outcome(intent))["code"] == "not_host"
         # The new sequencer judges what the old gateway sends.
         assert (await ana.move("AC", "pile", "centre"))["type"] == "moved"
@@ -111,7 +113,7 @@ async def test_hands_go_on_while_the_release_is_replaced(old_server, processes, 
             for socket, card in ((cy, "AC"), (cy, "2C"), (ana, "2C")):
                 await socket.move(card, "pile", "centre")
             assert (await bo.event("match_ended"))["winner"] == 0
-            _, old_log = old_server.stop()
+            _, old_log = await asyncio.to_thread(old_server.stop)
 
             async def has_counted_both():
                 routes = (f"/api/players/{one.guest['player']}" for one in (ana, cy))

@@ -1,4 +1,8 @@
-"""The `nertz` command, as real processes."""
+"""The `nertz` command, as real processes.
+
+These calls block. A test that has sockets open makes them in a thread, since a gateway drops a
+player whose socket does not answer a ping within seconds.
+"""
 
 import os
 import re
