@@ -24,6 +24,7 @@ from nertz.ops.roles import new_bots, new_gateway, new_recorder, new_sequencer, 
 from nertz.ops.safety import join_site
 from nertz.ops.settings import shown_settings
 from nertz.process.errors import OperatorError
+from nertz.process.huge_pages import use_huge_pages
 from nertz.process.logs import start_logging
 from nertz.process.meters import Meters
 from nertz.process.open_files import raise_open_file_limit
@@ -88,6 +89,7 @@ def run(
 
     start_logging()
     raise_open_file_limit()
+    use_huge_pages()
     gc.freeze()
     gc.set_threshold(*GC_THRESHOLDS)
     uvloop.run(until_stopped())
