@@ -19,14 +19,14 @@ VISITORS_MAX = 256
 _PRESENCE = (events.Connected, events.Disconnected, events.Away, events.Back, events.Dealt)
 
 
-class Landed(Struct, array_like=True):
+class Landed(Struct, array_like=True, gc=False):
     card: Card
     foundation: int
     seat: int
     at_ms: int
 
 
-class Visitor(Struct, array_like=True):
+class Visitor(Struct, array_like=True, gc=False):
     last_id: int = 0
     wins: int = 0
 
@@ -56,7 +56,7 @@ class Entrant(Struct, array_like=True):
     """How many cards they have played themselves, not counting moves between work piles."""
 
 
-class SeatNotes(Struct):
+class SeatNotes(Struct, gc=False):
     socket: str | None = None
     last_seq: int = 0
     active_seq: int = 0
@@ -104,16 +104,16 @@ class Bookkeeping(Struct):
 def note(bookkeeping: Bookkeeping, view: View, event: events.Event) -> None:
     """Brings the bookkeeping up to an event that the view has just taken in."""
     bookkeeping.seq, bookkeeping.at_ms = event.seq, event.at_ms
+    if isinstance(event, events.CARD_EVENTS):
+        _note_cards(bookkeeping, view, event)
+        return
     if isinstance(event, (events.SeatEvent, events.Refused)) and event.seat is not None:
         bookkeeping.seats[event.seat].last_seq = event.seq
     if event.by is not None and event.id is not None:
         _note_intent(bookkeeping, view, event.by, event.id)
-        seat = event.seat if isinstance(event, events.CARD_EVENTS) else view.seat_of(event.by)
-        if seat is not None:
+        if (seat := view.seat_of(event.by)) is not None:
             bookkeeping.seats[seat].active_seq = event.seq
     _note_play(bookkeeping, view, event)
-    if isinstance(event, events.CARD_EVENTS):
-        return
     if isinstance(event, (events.Opened, events.RulesChanged)):
         del bookkeeping.seats[event.seats :]
         bookkeeping.seats += [SeatNotes() for _ in range(len(bookkeeping.seats), event.seats)]
@@ -122,6 +122,18 @@ def note(bookkeeping: Bookkeeping, view: View, event: events.Event) -> None:
         _note_absences(bookkeeping, view)
     if isinstance(event, (events.Started, events.Away)) and view.in_match:
         _note_missed_starts(bookkeeping, view)
+
+
+def _note_cards(bookkeeping: Bookkeeping, view: View, event: events.Flipped | events.Moved) -> None:
+    notes = bookkeeping.seats[event.seat]
+    notes.last_seq = event.seq
+    if event.by is not None and event.id is not None:
+        _note_intent(bookkeeping, view, event.by, event.id)
+        notes.active_seq = event.seq
+    if isinstance(event, events.Flipped):
+        notes.turnovers += event.count == 0
+    elif is_progress(event):
+        _note_progress(bookkeeping, event)
 
 
 def _note_intent(bookkeeping: Bookkeeping, view: View, player: str, intent_id: int) -> None:
@@ -137,10 +149,6 @@ def _note_intent(bookkeeping: Bookkeeping, view: View, player: str, intent_id: i
 
 def _note_play(bookkeeping: Bookkeeping, view: View, event: events.Event) -> None:
     match event:
-        case events.Flipped():
-            bookkeeping.seats[event.seat].turnovers += event.count == 0
-        case events.Moved() if is_progress(event):
-            _note_progress(bookkeeping, event)
         case events.Stuck() | events.Back():
             seat = view.seat(event.seat)
             bookkeeping.stall_timer |= seat.stuck and seat.is_present

@@ -81,7 +81,8 @@ def _flip(seat: Seat, event: events.Flipped) -> None:
         _gather_waste(seat)
     else:
         seat.stock.count -= event.count
-        seat.waste = Stack(seat.waste.count + event.count, event.shows)
+        seat.waste.count += event.count
+        seat.waste.top = event.shows
 
 
 def _gather_waste(seat: Seat) -> None:

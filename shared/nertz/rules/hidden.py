@@ -36,15 +36,17 @@ def deal_hidden(rules: Rules, dealt: events.Dealt, decks: Decks) -> dict[int, Hi
 
 def move_hidden(seats: dict[int, Hidden], event: events.Event) -> None:
     match event:
-        case events.Flipped(count=0):
-            seats[event.seat].gather_waste()
         case events.Flipped():
             cards = seats[event.seat]
-            cards.waste += [cards.stock.pop() for _ in range(event.count)]
-        case events.Moved(source=places.PILE):
-            seats[event.seat].pile.pop()
-        case events.Moved(source=places.WASTE):
-            seats[event.seat].waste.pop()
+            for _ in range(event.count):
+                cards.waste.append(cards.stock.pop())
+            if event.count == 0:
+                cards.gather_waste()
+        case events.Moved():
+            if event.source == places.PILE:
+                seats[event.seat].pile.pop()
+            elif event.source == places.WASTE:
+                seats[event.seat].waste.pop()
         case events.Shifted():
             for seat, cards in seats.items():
                 cards.gather_waste()

@@ -53,8 +53,10 @@ def judge(
     dealer = Dealer(shuffle, at_ms, draw_id)
     events: list[Event] = []
     if not table.view.closed:
-        by = cause if isinstance(cause, inputs.PlayerIntent) else None
-        _enact(table, _decide(table, cause, at_ms, dealer), events, dealer, by)
+        if isinstance(cause, inputs.PlayerIntent):
+            _enact(table, _decide_intent(table, cause, at_ms, dealer), events, dealer, by=cause)
+        else:
+            _enact(table, _decide(table, cause, at_ms, dealer), events, dealer)
     if events and not table.view.closed:
         _enact(table, _settle(table, events, at_ms, dealer), events, dealer)
     return Judgement(events, dealer.decks)
@@ -80,8 +82,6 @@ def _enact(
 def _decide(table: Table, cause: Cause, at_ms: int, dealer: Dealer) -> Iterator[Event]:
     view, bookkeeping = table.view, table.bookkeeping
     match cause:
-        case inputs.PlayerIntent():
-            yield from _decide_intent(table, cause, at_ms, dealer)
         # A play can be on its way for so long that a change of rules takes its seat away.
         case inputs.BotPlay() if cause.seat < len(view.seats):
             seat = view.seats[cause.seat]
@@ -137,10 +137,10 @@ def _decide_intent(
         return
 
     match intent:
-        case intents.Sit():
-            yield refuse("already_seated", seat)
         case intents.Move() | intents.Flip() | intents.SayStuck() | intents.Call():
             yield from hand.play(table, seat, intent, at_ms)
+        case intents.Sit():
+            yield refuse("already_seated", seat)
         case intents.Ready():
             yield match.ready(view, seat)
         case intents.Start():

@@ -19,18 +19,18 @@ FORMER_MAX = 8
 DECLINED_MAX = 8
 
 
-class Stack(Struct):
+class Stack(Struct, gc=False):
     """Cards of which only the top one shows."""
 
     count: int = 0
     top: Card | None = None
 
 
-class Stock(Struct):
+class Stock(Struct, gc=False):
     count: int = 0
 
 
-class Foundation(Struct):
+class Foundation(Struct, gc=False):
     top: Card
     seat: int
 

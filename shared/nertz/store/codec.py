@@ -9,7 +9,7 @@ import msgspec
 
 from nertz.rules.formats import FORMAT, format_of
 from nertz.store.errors import DamagedError, FormatError
-from nertz.store.upcasts import STAND_IN_NAME, UPCASTS, WITH_NAMES, mark_nameless
+from nertz.store.upcasts import UPCASTS, WITH_NAMES, mark_nameless, may_need_marking
 
 CRC_BYTES = 4
 
@@ -47,8 +47,8 @@ def _decoder(shape: Any, written_in: int) -> Callable[[bytes], Any]:
     decode = _upcasting(shape, upcasts) if upcasts else msgspec.msgpack.Decoder(shape).decode
     if kind not in WITH_NAMES or written_in >= 4:
         return decode
-    marking, find = _upcasting(shape, [mark_nameless, *upcasts]), STAND_IN_NAME.search
-    return lambda data: marking(data) if find(data) else decode(data)
+    marking = _upcasting(shape, [mark_nameless, *upcasts])
+    return lambda data: marking(data) if may_need_marking(data) else decode(data)
 
 
 def _upcasting(shape: Any, upcasts: list[Callable[[Any], None]]) -> Callable[[bytes], Any]:

@@ -59,8 +59,14 @@ UPCASTS: dict[tuple[str, int], Callable[[Any], None]] = {
 
 WITH_NAMES = ("Entry", "Table", "IntentRecord", "MilestoneRecord")
 """The records that hold names as the rules do."""
-STAND_IN_NAME = re.compile(b"|".join(map(re.escape, map(msgspec.msgpack.encode, STAND_IN_NAMES))))
-"""Finds the few records that need `mark_nameless`. All others are decoded in one quick step."""
+_STAND_INS = b"|".join(map(re.escape, map(msgspec.msgpack.encode, STAND_IN_NAMES)))
+_STAND_IN_NAME = re.compile(msgspec.msgpack.encode("name") + b"(?:%b)" % _STAND_INS)
+_SENDER_OF_FIVE_FIELDS = msgspec.msgpack.encode("sender") + b"\x95"
+
+
+def may_need_marking(data: bytes) -> bool:
+    """Finds the few records that need `mark_nameless`. All others are decoded in one quick step."""
+    return data.find(_SENDER_OF_FIVE_FIELDS) >= 0 or _STAND_IN_NAME.search(data) is not None
 
 
 def mark_nameless(part: Any) -> None:

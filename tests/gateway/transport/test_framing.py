@@ -49,8 +49,7 @@ def test_any_frames_in_any_slices_are_read_as_the_library_reads_them(frames, sli
     stream, reader, found, has_failed = b"".join(frames), framing.Reader(), [], False
     try:
         for start in range(0, len(stream), slice_bytes):
-            reader.unread += stream[start : start + slice_bytes]
-            found += iter(reader.next, None)
+            found += reader.read(stream[start : start + slice_bytes])
     except framing.FramingError:
         has_failed = True
     assert (found, has_failed) == as_the_library_reads(stream)
@@ -58,9 +57,8 @@ def test_any_frames_in_any_slices_are_read_as_the_library_reads_them(frames, sli
 
 def test_the_largest_frame_is_read_and_a_huge_one_is_refused_at_its_head():
     reader, largest = framing.Reader(), b"x" * FRAME_BYTES_MAX
-    reader.unread += Frame(Opcode.TEXT, largest).serialize(mask=True)
-    assert reader.next() == (Opcode.TEXT, largest)
-    reader.unread += b"\x81\xff" + (2**63).to_bytes(8) + b"mask"
+    frame = Frame(Opcode.TEXT, largest).serialize(mask=True)
+    assert list(reader.read(frame)) == [(Opcode.TEXT, largest)]
     with pytest.raises(framing.FramingError) as refusal:
-        reader.next()
+        next(reader.read(b"\x81\xff" + (2**63).to_bytes(8) + b"mask"))
     assert refusal.value.args[0] == 1009

@@ -3,6 +3,8 @@
 The parser of `websockets` makes a move cost 4.5% more CPU. Tests hold this file to that library.
 """
 
+from collections.abc import Iterator
+
 from websockets.frames import CloseCode
 
 from nertz.wire.encodings import Data
@@ -30,34 +32,37 @@ def frame(opcode: int, payload: bytes = b"") -> bytes:
 
 
 class Reader:
+    __slots__ = ("_opcode", "_pieces", "_unread")
+
     def __init__(self) -> None:
-        self.unread = bytearray()
+        self._unread = b""
         self._opcode, self._pieces = CONTINUATION, b""
         """What has come of a message that is sent in pieces."""
 
-    def next(self) -> tuple[int, bytes] | None:
-        """Takes the next control frame or whole message from `unread`. Raises FramingError."""
-        while len(data := self.unread) >= 2:
+    def read(self, data: bytes) -> Iterator[tuple[int, bytes]]:
+        """Yields each control frame and whole message that `data` ends. Raises FramingError."""
+        data, at = self._unread + data, 0
+        while at + 2 <= len(data):
             # A reserved bit that is set makes the opcode an unknown one.
-            opcode, is_last, size = data[0] & ~_LAST, data[0] & _LAST, data[1] - _MASKED
-            start = 6 if size < _TWO_BYTES else 8 if size == _TWO_BYTES else 14
+            opcode, is_last, size = data[at] & ~_LAST, data[at] & _LAST, data[at + 1] - _MASKED
+            start = at + (6 if size < _TWO_BYTES else 8 if size == _TWO_BYTES else 14)
             if size < 0:
                 raise FramingError(CloseCode.PROTOCOL_ERROR, "a client's frame must be masked")
             if size >= _TWO_BYTES and len(data) >= start:
-                size = int.from_bytes(data[2 : start - 4])
+                size = int.from_bytes(data[at + 2 : start - 4])
             if size + (len(self._pieces) if opcode < CLOSE else 0) > FRAME_BYTES_MAX:
                 raise FramingError(CloseCode.MESSAGE_TOO_BIG, f"over {FRAME_BYTES_MAX} bytes")
-            if len(data) < (end := start + size):
+            if len(data) < start + size:
                 break
-            mask = (data[start - 4 : start] * (size // 4 + 1))[:size]
-            payload = (int.from_bytes(data[start:end]) ^ int.from_bytes(mask)).to_bytes(size)
-            del data[:end]
+            at, mask = start + size, (data[start - 4 : start] * (size // 4 + 1))[:size]
+            payload = (int.from_bytes(data[start:at]) ^ int.from_bytes(mask)).to_bytes(size)
             if opcode in (CLOSE, PING, PONG) and is_last and size < _TWO_BYTES:
-                return opcode, payload
-            if opcode not in ((CONTINUATION,) if self._opcode else (TEXT, BINARY)):
+                yield opcode, payload
+            elif opcode not in ((CONTINUATION,) if self._opcode else (TEXT, BINARY)):
                 raise FramingError(CloseCode.PROTOCOL_ERROR, "an unknown or misplaced frame")
-            message = self._opcode or opcode, self._pieces + payload
-            self._opcode, self._pieces = (CONTINUATION, b"") if is_last else message
-            if is_last:
-                return message
-        return None
+            elif is_last:
+                yield self._opcode or opcode, self._pieces + payload
+                self._opcode, self._pieces = CONTINUATION, b""
+            else:
+                self._opcode, self._pieces = self._opcode or opcode, self._pieces + payload
+        self._unread = data[at:]

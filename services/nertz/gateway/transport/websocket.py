@@ -32,6 +32,22 @@ class Receiver(Protocol):
 
 
 class WebSocketProtocol(asyncio.Protocol):
+    __slots__ = (
+        "_bytes_allowed",
+        "_closing",
+        "_has_sent_close",
+        "_pinged_at",
+        "_reader",
+        "_silences",
+        "_slow_reader",
+        "_ticked",
+        "_transport",
+        "connection",
+        "is_blocked",
+        "lost",
+        "receiver",
+    )
+
     receiver: Receiver
     """The session's `Inbound`, which `upgrade.py` puts here before any data can arrive."""
 
@@ -56,16 +72,16 @@ class WebSocketProtocol(asyncio.Protocol):
         if self._bytes_allowed and not self._bytes_allowed.spend(len(data)):
             self.close(Close.FLOOD)
             return
-        self._reader.unread += data
         ping = None
         try:
-            for opcode, payload in iter(self._reader.next, None):
+            for opcode, payload in self._reader.read(data):
                 if opcode <= framing.BINARY:
                     self.receiver.on_frame(payload.decode() if opcode == framing.TEXT else payload)
                 elif opcode == framing.PING:
                     ping = payload  # Only the last ping of a read needs an answer.
                 elif opcode == framing.CLOSE:
                     self._end(CloseCode.NORMAL_CLOSURE, "")
+                    break
         except UnicodeDecodeError:
             self._end(CloseCode.INVALID_DATA, "a text frame must be UTF-8")
         except framing.FramingError as error:
@@ -115,7 +131,6 @@ class WebSocketProtocol(asyncio.Protocol):
 
     def _end(self, code: int, reason: str) -> None:
         self._send_close(code, reason)
-        self._reader.unread.clear()
         self._transport.close()
 
     def on_tick(self) -> None:

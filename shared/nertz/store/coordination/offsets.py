@@ -3,13 +3,14 @@
 The tag tells two commits that end at the same entry apart, so a writer notices a rollback.
 """
 
-import secrets
+import random
 from typing import NamedTuple
 
 from nertz.store.driver.commands import Script
 from nertz.store.driver.connection import Connection
 
 _LAG = Script(__file__, "lag.lua")
+_tags = random.Random()
 
 
 class Lag(NamedTuple):
@@ -18,7 +19,7 @@ class Lag(NamedTuple):
 
 
 def new_offset(entry_id: str) -> str:
-    return f"{entry_id} {secrets.token_hex(6)}"
+    return f"{entry_id} {_tags.getrandbits(48):012x}"
 
 
 async def read_lag(connection: Connection, stream: str, offset_key: str) -> Lag:

@@ -2,7 +2,7 @@
 
 import math
 import time
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any
 from weakref import WeakSet
@@ -36,7 +36,7 @@ class Pool:
         self._dialers: dict[Address, ConnectionPool] = {}
         self._idle: defaultdict[Address, list[RespConnection]] = defaultdict(list)
         self._all: defaultdict[Address, WeakSet[RespConnection]] = defaultdict(WeakSet)
-        self.breaks: Counter[Address] = Counter()
+        self.breaks: defaultdict[Address, int] = defaultdict(int)
         """How often the connections to each address have been found broken."""
 
     async def exchange(self, address: Address, *commands: Sequence[Arg]) -> list[Any]:

@@ -25,6 +25,7 @@ class RespConnection(asyncio.Protocol):
     def __init__(self, connected: Any) -> None:
         self.on_push: Callable[[Any], None] = lambda reply: None
         self.heard_s = time.monotonic()
+        self._loop = asyncio.get_running_loop()
         # Kept, because it closes the socket when it is collected.
         self._writer: asyncio.StreamWriter = connected._writer
         connected._writer = connected._reader = None
@@ -48,7 +49,7 @@ class RespConnection(asyncio.Protocol):
         """Sends commands, and gets a reply or an error for each. Close this if you stop waiting."""
         self.send(commands)
         self._replies, self._wanted = [], len(commands)
-        self._answered = asyncio.get_running_loop().create_future()
+        self._answered = self._loop.create_future()
         return self._answered
 
     def close(self) -> None:

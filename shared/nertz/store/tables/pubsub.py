@@ -7,6 +7,7 @@ import asyncio
 import contextlib
 import functools
 import itertools
+import logging
 from collections.abc import Iterator
 from contextlib import AbstractContextManager
 from typing import Any, Protocol
@@ -23,6 +24,8 @@ from nertz.store.ids import partition_of
 
 PING_S = 0.5
 RETRY_S = 0.1
+
+log = logging.getLogger(__name__)
 
 
 class Subscriber(Protocol):
@@ -69,6 +72,7 @@ class _Subscription:
         self._changed: list[bytes] = []
         self._has_changes = asyncio.Event()
         self._silent_s = 0.0
+        self._pushed: list[Any] = []
         self.task = asyncio.create_task(supervise(self._run))
 
     def add(self, channel: bytes, subscriber: Subscriber) -> None:
@@ -119,10 +123,19 @@ class _Subscription:
 
     def _on_push_soon(self, conn: RespConnection, reply: Any) -> None:
         """Lets a sequencer in this process send its next commit first, to keep the store busy."""
-        asyncio.get_running_loop().call_soon(self._on_push, conn, reply)
+        if not self._pushed:
+            asyncio.get_running_loop().call_soon(self._take_pushed, conn)
+        self._pushed.append(reply)
+
+    def _take_pushed(self, conn: RespConnection) -> None:
+        replies, self._pushed, self._silent_s = self._pushed, [], 0
+        for reply in replies:
+            try:
+                self._on_push(conn, reply)
+            except Exception:
+                log.exception("A subscriber failed")
 
     def _on_push(self, conn: RespConnection, reply: Any) -> None:
-        self._silent_s = 0
         match reply:
             case [b"smessage", channel, record] if channel in self._subscribers:
                 for subscriber in self._subscribers[channel]:
@@ -143,7 +156,7 @@ class _Subscription:
 
 async def is_followed(connection: Connection, table: str) -> bool:
     """True if a gateway follows the table, as for spectators, of whom the log knows nothing."""
-    log = keys.log(table)
-    asked = ("PUBSUB", "SHARDNUMSUB", connection.channel(log))
-    _, listeners = await connection.ask(connection.address_of(log), *asked)
+    key = keys.log(table)
+    asked = ("PUBSUB", "SHARDNUMSUB", connection.channel(key))
+    _, listeners = await connection.ask(connection.address_of(key), *asked)
     return bool(listeners)
