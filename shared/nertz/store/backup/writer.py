@@ -111,4 +111,5 @@ class SiteWriter:
     async def _run(self, commands: Sequence[Command]) -> None:
         if commands:
             touched = list({command.key for command in commands})
-            await self._connection.run(_WRITE_ALL, touched, *flatten(commands), replicated=True)
+            args = flatten([command.words for command in commands])
+            await self._connection.run(_WRITE_ALL, touched, *args, replicated=True)

@@ -46,6 +46,13 @@ class LogAppend(Struct):
     fields: dict[str, bytes]
     """The first of these is what is announced."""
 
+    @property
+    def words(self) -> Sequence[Arg]:
+        words: list[Arg] = [self.id]
+        for field in self.fields.items():
+            words += field
+        return words
+
 
 class StreamConsumer(Generic[_Record]):
     def __init__(
@@ -122,14 +129,10 @@ class StreamConsumer(Generic[_Record]):
         touched = [self._lease_key, self._offset_key, self._stream]
         args: list[Arg] = [self._token, self._offset, offset, keep_from]
         args += (BATCH_MAX if read_ahead else 0, int(not replicated), self._connection.channel(""))
-        args.append(len(appends))
-        for append in appends:
-            touched.append(append.log)
-            args += (1 + 2 * len(append.fields), append.id)
-            for field in append.fields.items():
-                args += field
+        args += flatten([one.words for one in appends])
+        args += flatten([write.words for write in writes])
+        touched += [append.log for append in appends]
         touched += {write.key for write in writes}
-        args += flatten(writes)
         answer = await self._connection.run(_COMMIT, touched, *args, replicated=replicated)
         if isinstance(answer, bytes):
             raise FencedError(answer.decode())

@@ -79,8 +79,7 @@ class Leases:
 
     async def is_free(self, role: Role, partition: int, silent_ms: int) -> bool:
         """True if nobody has renewed the lease for that long."""
-        left_ms: int = await self._connection.call("PTTL", keys.lease(partition, role))
-        return left_ms != -1 and left_ms <= max(0, LEASE_MS - silent_ms)
+        return await self._take(Lease(role, partition, token=""), silent_ms)
 
     async def holders(self, partition: int) -> dict[Role, str | None]:
         tokens = await self._connection.call(
@@ -94,11 +93,7 @@ class Leases:
     ) -> Lease | None:
         """Takes a lease that nobody has renewed for that long. The fence shuts its holder out."""
         lease = Lease(role, partition, f"{holder}.{secrets.token_hex(6)}")
-        key, terms = (
-            keys.lease(partition, role),
-            (lease.token, LEASE_MS, max(0, LEASE_MS - silent_ms)),
-        )
-        return lease if await self._connection.run(_TAKE_LEASE, [key], *terms) else None
+        return lease if await self._take(lease, silent_ms) else None
 
     async def renew(self, lease: Lease) -> bool:
         return await self._keep(lease, LEASE_MS)
@@ -114,6 +109,11 @@ class Leases:
             await self._connection.call("DEL", keys.members(role))
             for partition in range(partitions):
                 await self._connection.call("DEL", keys.lease(partition, role))
+
+    async def _take(self, lease: Lease, silent_ms: int) -> bool:
+        key = keys.lease(lease.partition, lease.role)
+        terms = (lease.token, LEASE_MS, max(0, LEASE_MS - silent_ms))
+        return bool(await self._connection.run(_TAKE_LEASE, [key], *terms))
 
     async def _keep(self, lease: Lease, length_ms: int) -> bool:
         key = keys.lease(lease.partition, lease.role)

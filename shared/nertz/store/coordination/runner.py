@@ -6,7 +6,7 @@ import itertools
 import logging
 import secrets
 from collections.abc import Awaitable, Callable, Coroutine
-from typing import Any, NoReturn
+from typing import Any, NoReturn, TypeVarTuple
 
 from nertz.process.meters import LeaseChange, Meters
 from nertz.process.tasks import cancel_all, first_of
@@ -21,6 +21,7 @@ BRIEF_S = 0.5
 STAND_ASIDE_S = 10
 
 Work = Callable[[Lease], Coroutine[Any, Any, None]]
+_Args = TypeVarTuple("_Args")
 
 log = logging.getLogger(__name__)
 
@@ -81,8 +82,8 @@ class LeaseRunner:
         """Hands everything over, so that the others need not wait for it to lapse."""
         await self._give_up(list(self._workers))
         self._log_any_change()
-        await _briefly(self._leases.resign(self._role, self._member))
-        await _briefly(self._leases.nudge(self._role))
+        await _briefly(self._leases.resign, self._role, self._member)
+        await _briefly(self._leases.nudge, self._role)
 
     async def _keep_stepping(self) -> NoReturn:
         last_nudge = "0"
@@ -104,14 +105,14 @@ class LeaseRunner:
         self._is_outdated = self._has_joined = False
 
     async def _free(self, partitions: list[int]) -> list[int]:
-        asks = [_briefly(self._leases.is_free(self._role, n, self._silent_ms)) for n in partitions]
+        asks = [_briefly(self._leases.is_free, self._role, n, self._silent_ms) for n in partitions]
         return list(itertools.compress(partitions, await asyncio.gather(*asks)))
 
     async def _give_up(self, leases: list[Lease]) -> None:
         workers = [self._workers.pop(lease) for lease in leases]
         self._count("released", sum(not worker.done() for worker in workers))
         await cancel_all(workers)
-        await asyncio.gather(*(_briefly(self._leases.release(lease)) for lease in leases))
+        await asyncio.gather(*(_briefly(self._leases.release, lease) for lease in leases))
 
     async def _serve(self, lease: Lease) -> None:
         role, partition, _ = lease
@@ -148,9 +149,9 @@ class LeaseRunner:
             log.info("Partitions held as %s: %s", self._role, held or "none", extra=fields)
 
 
-async def _briefly(call: Awaitable[bool | None]) -> bool | None:
-    """Awaits a call, or returns None if it fails or is slow, so one shard holds up no other."""
+async def _briefly(call: Callable[[*_Args], Awaitable[bool | None]], *args: *_Args) -> bool | None:
+    """Makes a call, or returns None if it fails or is slow, so one shard holds up no other."""
     with contextlib.suppress(StoreError, TimeoutError):
         async with asyncio.timeout(BRIEF_S):
-            return await call
+            return await call(*args)
     return None

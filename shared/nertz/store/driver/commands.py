@@ -25,10 +25,15 @@ class Command(Struct):
     key: str
     arguments: Sequence[Arg]
 
+    @property
+    def words(self) -> Sequence[Arg]:
+        return self.name, self.key, *self.arguments
 
-def flatten(commands: Sequence[Command]) -> list[Arg]:
-    """Turns commands into the arguments from which `read_commands.lua` gets them back."""
+
+def flatten(commands: Sequence[Sequence[Arg]]) -> list[Arg]:
+    """Turns commands' words into the arguments from which `read_commands.lua` gets them back."""
     args: list[Arg] = [len(commands)]
-    for command in commands:
-        args += (len(command.arguments) + 2, command.name, command.key, *command.arguments)
+    for words in commands:
+        args.append(len(words))
+        args += words
     return args

@@ -87,7 +87,7 @@ class Connection:
         by_server: defaultdict[Address, list[int]] = defaultdict(list)
         for at, command in enumerate(commands):
             by_server[self.address_of(command.key)].append(at)
-        words = [(one.name, one.key, *one.arguments) for one in commands]
+        words = [one.words for one in commands]
         replies: dict[int, Any] = {}
         async with as_store_error(CALL_S_MAX), self._turns:
             for server, places in by_server.items():
@@ -111,14 +111,11 @@ class Connection:
     async def run_each(self, script: Script, calls: dict[str, list[Arg]]) -> list[Any]:
         """Runs a script for each key, with that key's arguments, in one round trip.
 
-        The keys share a server. Returns a reply or a StoreError for each.
+        The keys share a server. Returns a reply or a StoreError for each, unless the trip fails.
         """
         commands = [("EVALSHA", script.sha, 1, key, *args) for key, args in calls.items()]
-        try:
-            async with as_store_error(CALL_S_MAX), self._turns:
-                replies = await self._pool.pipeline(self.address_of(next(iter(calls))), *commands)
-        except StoreError as error:
-            return [error] * len(calls)
+        async with as_store_error(CALL_S_MAX), self._turns:
+            replies = await self._pool.pipeline(self.address_of(next(iter(calls))), *commands)
         for at, key in enumerate(calls):
             try:
                 if isinstance(replies[at], _NOT_RUN):

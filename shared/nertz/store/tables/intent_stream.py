@@ -61,6 +61,10 @@ class IntentBatcher:
         """The primary that the waiting intents were checked against."""
 
     @property
+    def has_waiting(self) -> bool:
+        return bool(self._waiting)
+
+    @property
     def is_ready(self) -> bool:
         return bool(self._waiting) and not self._sent
 
@@ -136,6 +140,8 @@ class IntentStream:
     def __init__(self, connection: Connection) -> None:
         self._connection = connection
         self._batchers: dict[int, IntentBatcher] = {}
+        self._with_waiting: dict[IntentBatcher, None] = {}
+        """The batchers that may have intents waiting, in the order in which they got them."""
         self._sending: dict[PrimaryTerm, asyncio.Task[None]] = {}
 
     def batcher(self, table: str) -> IntentBatcher:
@@ -145,6 +151,7 @@ class IntentStream:
         return self._batchers[partition]
 
     def _start(self, batcher: IntentBatcher) -> None:
+        self._with_waiting[batcher] = None
         if batcher.is_ready and (server := batcher.primary()) not in self._sending:
             self._sending[server] = asyncio.create_task(self._send(server))
 
@@ -155,8 +162,10 @@ class IntentStream:
                 try:
                     replies = await self._connection.run_each(_APPEND, calls)
                 except Exception as error:
-                    log.exception("An append failed")
-                    replies = [StoreError(repr(error))] * len(calls)
+                    if not isinstance(error, StoreError):
+                        log.exception("An append failed")
+                        error = StoreError(repr(error))
+                    replies = [error] * len(calls)
                 for batcher, reply in zip(batches, replies, strict=True):
                     batcher.settle(_error_of(reply))
         finally:
@@ -165,12 +174,14 @@ class IntentStream:
     def _take(self, server: PrimaryTerm) -> dict[IntentBatcher, list[Arg]]:
         """Starts the batches for a server, and a call for any partition that has left it."""
         batches = {}
-        for batcher in list(self._batchers.values()):
+        batchers, self._with_waiting = self._with_waiting, {}
+        for batcher in batchers:
             # A batch that fails at once leaves behind what is exempt.
             while batcher.is_ready and batcher.primary() == server:
                 if args := batcher.take():
                     batches[batcher] = args
-            self._start(batcher)
+            if batcher.has_waiting:
+                self._start(batcher)
         return batches
 
     async def append(self, table: str, cause: Input) -> None:
