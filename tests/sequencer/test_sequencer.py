@@ -1,19 +1,24 @@
+import asyncio
 import random
 import re
+from types import SimpleNamespace
 
 import pytest
 
 from nertz.ops.roles import new_sequencer
+from nertz.process.clock import Clock
 from nertz.process.tasks import in_background
 from nertz.rules import hand
 from nertz.rules.inputs import Disconnect
 from nertz.rules.intents import Flip, Move, Pause, Resume, SayStuck, Sit, Start
-from nertz.rules.timers import DAY_MS
+from nertz.rules.timers import DAY_MS, Wait
 from nertz.sequencer import sequencer
 from nertz.sequencer.sweeper import HEARTBEAT_WAIT_MS
+from nertz.sequencer.timers import TimerQueue
 from nertz.store import keys
 from nertz.store.coordination.consumer import BATCH_MAX
 from nertz.store.errors import StoppedError
+from tests.simulation.virtual_time import VirtualLoop
 from tests.support.decks import stacked
 from tests.support.game import kinds
 from tests.support.waiting import eventually
@@ -279,3 +284,27 @@ async def test_the_store_is_woken_when_a_timer_ends_during_a_read(stepped, monke
             await eventually(lambda: woken)
 
     assert woken[0] == stepped.store.clock.seconds
+
+
+@pytest.mark.parametrize(
+    ("is_blocked", "timer_ms", "is_woken"),
+    [(True, 1000, True), (False, 1000, False), (True, 60_000, False)],
+    ids=["both", "no read waits", "no timer has ended"],
+)
+def test_the_store_is_woken_only_for_a_read_that_holds_up_a_timer(is_blocked, timer_ms, is_woken):
+    woken = []
+
+    async def wake():
+        woken.append(True)
+
+    async def play():
+        timers = TimerQueue(Clock(asyncio.get_running_loop().time))
+        timers.keep("a table", [Wait("countdown", timer_ms)], [])
+        writer = SimpleNamespace(is_blocked=is_blocked, wake=wake)
+        waking = sequencer.Sequencer(writer, None, timers, None, None, None)._end_reads_on_time()
+        async with in_background(waking):
+            await asyncio.sleep(2)
+
+    with asyncio.Runner(loop_factory=VirtualLoop) as runner:
+        runner.run(play())
+    assert bool(woken) == is_woken

@@ -37,3 +37,32 @@ def test_each_member_is_called_once_a_tick_in_small_groups_until_it_leaves(count
 
     with asyncio.Runner(loop_factory=VirtualLoop) as runner:
         runner.run(play())
+
+
+def times_of_ticks(delays_s):
+    """The times of a member's ticks, if the loop is held up this long in the first of them."""
+    member, delays_s = Member(), list(delays_s)
+
+    def hold_up():
+        if delays_s:
+            loop._jumping.now_s += delays_s.pop(0)
+        Member.on_tick(member)
+
+    async def play():
+        member.on_tick = hold_up
+        Ticker().add(member)
+        await asyncio.sleep(20 * TICK_S)
+
+    with asyncio.Runner(loop_factory=VirtualLoop) as runner:
+        loop = runner.get_loop()
+        runner.run(play())
+    return member.times_s
+
+
+def test_ticks_that_come_late_do_not_put_off_the_later_ones():
+    assert times_of_ticks([0, 1.1 * TICK_S])[-1] == pytest.approx(times_of_ticks([])[-1])
+
+
+def test_the_ticks_that_a_freeze_has_missed_are_not_made_up():
+    _, *after = times_of_ticks([10 * TICK_S])
+    assert min(later - earlier for earlier, later in pairwise(after)) >= TICK_S / 2 - 1e-6

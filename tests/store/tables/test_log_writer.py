@@ -3,8 +3,11 @@ import pytest
 from nertz.rules.inputs import Disconnect
 from nertz.rules.intents import Flip
 from nertz.store import keys
+from nertz.store.driver.connection import Connection
 from nertz.store.errors import FencedError, StoreError
 from nertz.store.tables import intent_stream
+from nertz.store.tables.log_writer import Decision
+from nertz.store.tables.wakeups import Wakeups
 
 
 def everything(raw):
@@ -82,3 +85,20 @@ async def test_a_full_backlog_refuses_all_but_a_disconnect(stepped, monkeypatch)
     await stepped.store.intents.append(table, Disconnect("g.bo"))
     await stepped.settle()
     assert not (await stepped.view(table)).seat(1).connected
+
+
+async def test_a_table_that_is_set_aside_is_announced_only_once_replicas_hold_that(
+    stepped, monkeypatch
+):
+    table, run, calls = await stepped.playing(), Connection.run, []
+
+    async def run_alone(connection, script, touched, *args, replicated=False):
+        calls.append((replicated, keys.stop(table) in args, "SPUBLISH" in args))
+        return await run(connection, script, touched, *args)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(Connection, "replicas", 1)
+        patch.setattr(Connection, "run", run_alone)
+        await stepped.sequencer.writer.commit([Decision(table, wakeups=Wakeups(), fault="a bug")])
+
+    assert calls == [(True, True, False), (False, False, True)]
