@@ -16,7 +16,6 @@ from nertz.rules.places import PILE, WASTE, Place
 from nertz.rules.refusals import refuse
 from nertz.rules.scoring import hand_scores
 from nertz.rules.table import Table
-from nertz.rules.view import View
 
 TURNOVERS_TO_BE_STUCK = 2
 FIRST_STALL_TO_TURN_PILES = 3
@@ -61,17 +60,10 @@ def end(
 def settle(table: Table) -> Iterator[Event]:
     """Yields what follows from the state of the hand, whoever brought it about."""
     view = table.view
-    if view.phase == "playing" and _are_all_stuck(view):
+    if view.phase == "playing" and all(seat.stuck for seat in view.seats if seat):
         yield stall(table)
     if view.in_hand and table.bookkeeping.seq - table.bookkeeping.dealt_seq >= HAND_EVENTS_MAX:
         yield end(table, out=None, limit=True)
-
-
-def _are_all_stuck(view: View) -> bool:
-    for seat in view.seats:  # noqa: SIM110 (A generator would be made for every move.)
-        if seat and not seat.stuck:
-            return False
-    return True
 
 
 def _move(table: Table, seat: int, move: Move, at_ms: int) -> Iterator[Event]:
