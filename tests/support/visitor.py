@@ -85,13 +85,9 @@ class Visitor:
         await expect(self.page.locator("#sheet")).to_be_hidden()
 
     async def until_drawn(self):
-        """Until the page has drawn all that it knows, and its cards have landed."""
+        """Until the page has drawn all that it knows. After a tap, that takes two frames."""
         await self.page.evaluate(
-            """async () => {
-                await new Promise(requestAnimationFrame);
-                const slides = document.getAnimations().filter((one) => !one.animationName);
-                await Promise.allSettled(slides.map((slide) => slide.finished));
-            }"""
+            "new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))"
         )
 
     async def spot(self, target):

@@ -178,11 +178,13 @@ async def test_a_screen_reader_hears_only_what_matters_to_the_player(site, visit
 
 
 async def test_sound_and_motion_can_be_turned_off(site, visit):
+    # Only a card that slides to another size, or turns, is scaled.
     spy = """window.animations = 0;
-        const { animate } = Element.prototype;
-        Element.prototype.animate = function (...how) {
-            animations += 1;
-            return animate.apply(this, how);
+        const { prototype } = CanvasRenderingContext2D;
+        const { scale } = prototype;
+        prototype.scale = function (...by) {
+            animations += this.canvas.isConnected;
+            scale.apply(this, by);
         };"""
     table = await site.table(decks={"0": stacked("AC 2C 3C")})
     ana, _ = await in_a_hand(site, visit, table, script=spy)
@@ -209,13 +211,18 @@ async def test_an_old_browser_gets_a_sentence(site, visit):
 
 # Lays out four suits, then twelve owners, at the smallest size of a foundation.
 LAY_OUT = """async () => {
-    const { face } = await import("/static/any/js/draw/card.js");
-    const cards = [..."CDHS"].map((suit) => face(`9${suit}`, 0));
-    for (let seat = 0; seat < 12; seat++) cards.push(face("9S", seat));
-    cards.forEach((card, at) => {
-        Object.assign(card.style, { fontSize: "36px", left: `${at * 50}px` });
+    const { drawPictures } = await import("/static/any/js/draw/pictures.js");
+    const cards = [..."CDHS"].map((suit) => [`9${suit}`, 0]);
+    for (let seat = 0; seat < 12; seat++) cards.push(["9S", seat]);
+    const spots = cards.map(([picture, owner], at) => {
+        const spot = document.createElement("span");
+        Object.assign(spot.dataset, { picture, owner });
+        Object.assign(spot.style, { position: "fixed", top: 0, left: `${at * 50}px` });
+        spot.style.fontSize = "36px";
+        return spot;
     });
-    document.querySelector("main").replaceChildren(...cards);
+    document.querySelector("main").replaceChildren(...spots);
+    drawPictures();
 }"""
 
 SHADES = """async (png) => {
@@ -233,6 +240,7 @@ SHADES = """async (png) => {
 USE_DECK = """(deck) => {
     document.documentElement.classList.add(deck);
     document.documentElement.dataset.deck = deck;
+    dispatchEvent(new Event("deck"));
 }"""
 
 PAPER, PIP = 24 * 36 + 3, 29 * 36 + 18

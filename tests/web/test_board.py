@@ -5,6 +5,7 @@ from playwright.async_api import expect
 
 from tests.support.axe import violations
 from tests.support.boxes import assert_apart_and_on_screen, boxes, resize
+from tests.support.canvas import assert_painted_as_told, paper_of
 from tests.support.decks import stacked
 from tests.support.visitor import DESKTOP, PHONE, in_a_hand, seated
 
@@ -45,6 +46,7 @@ async def test_twelve_seats_and_48_foundations_can_be_seen_and_played_on(site, v
 
     for device in (DESKTOP, SMALL_PHONE_ON_ITS_SIDE, PHONE):
         await resize(ana, device)
+        await assert_painted_as_told(ana)
         foundations = await boxes(ana, "#centre [data-card]")
         seats = await boxes(ana, ".rival, .mine .place, #stuck, .my-score .score-now")
         assert_apart_and_on_screen(foundations + seats, device)
@@ -64,6 +66,8 @@ async def test_twelve_seats_and_48_foundations_can_be_seen_and_played_on(site, v
     await expect(label).to_have_count(0)
     await ana.tap(ana.place("centre:47"))
     assert (await others[0].event("moved", card="2S"))["to"] == "centre:47"
+    await ana.sees_at("centre:47", "2S")
+    await assert_painted_as_told(ana)
 
     await ana.rival(2).focus()
     await expect(label).to_have_text("C" * 24)
@@ -134,7 +138,7 @@ async def test_the_game_from_the_box_has_number_cards_and_its_words_unless_one_c
     ana, _ = await in_a_hand(site, visit, table, PHONE | {"color_scheme": "dark"})
     pile = ana.place("pile")
     await expect(pile).to_have_accessible_name("Blitz pile: red 1, 10 in all.")
-    await expect(ana.card("AH")).not_to_have_css("background-color", "rgb(255, 255, 255)")
+    assert await paper_of(ana, "AH") == "#cf1b2b"
     posts = await boxes(ana, ".mine .work")
     assert len(posts) == 5
     assert_apart_and_on_screen(posts, PHONE)
@@ -146,7 +150,7 @@ async def test_the_game_from_the_box_has_number_cards_and_its_words_unless_one_c
 
     await ana.choose("Playing cards")
     await expect(pile).to_have_accessible_name("Pile: 7 of diamonds, 9 in all.")
-    await expect(ana.card("7D")).to_have_css("background-color", "rgb(255, 255, 255)")
+    assert await paper_of(ana, "7D") == "#ffffff"
     await expect(ana.page.locator('#keys [data-action="waste"]')).to_contain_text("Waste")
 
     await ana.choose("Number cards")

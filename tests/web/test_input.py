@@ -3,6 +3,8 @@
 import pytest
 from playwright.async_api import expect
 
+from tests.support.boxes import resize
+from tests.support.canvas import assert_painted_as_told
 from tests.support.decks import stacked
 from tests.support.visitor import DESKTOP, PHONE, in_a_hand, plays_of
 
@@ -130,7 +132,7 @@ async def test_a_lost_pointer_and_a_short_drag_put_the_card_back(site, visit):
 
     for end in ((720, -30), (x + 20, y), (x, y - 20)):
         await ana.drag("AC", end)
-        assert await ana.spot(ana.card("AC")) == (x, y)
+        await assert_painted_as_told(ana)
     # All in one frame, as a sloppy tap is on a slow phone.
     await ana.point("touchStart", (x, y), after_s=1)
     await ana.card("AC").evaluate(
@@ -142,13 +144,24 @@ async def test_a_lost_pointer_and_a_short_drag_put_the_card_back(site, visit):
         [x, y],
     )
     await ana.point("touchEnd", (x, y))
-    assert await ana.spot(ana.card("AC")) == (x, y)
+    await assert_painted_as_told(ana)
     await ana.lift("AC", (720, 400))
     await ana.devtools.send("Input.dispatchMouseEvent", {"type": "mouseMoved", "x": 700, "y": 400})
 
     await expect(ana.page.locator(".held, .selected, .cooling-down")).to_have_count(0)
-    assert await ana.spot(ana.card("AC")) == (x, y)
+    await assert_painted_as_told(ana)
     assert await judged_plays(ana, bo) == []
+
+
+async def test_a_card_that_is_dragged_while_the_window_changes_leaves_no_copy(site, visit):
+    ana, _ = await dealt(site, visit, "AC 2C")
+    await ana.lift("AC", (720, 400))
+    await resize(ana, {"viewport": {"width": 1300, "height": 900}})
+    await ana.point("touchMove", (650, 400))
+    await ana.point("touchEnd", (650, 400))
+
+    await ana.sees_at("centre:0", "AC")
+    await assert_painted_as_told(ana)
 
 
 async def test_a_card_that_does_not_fit_cools_down_and_a_beaten_one_does_not(site, visit):
@@ -162,7 +175,7 @@ async def test_a_card_that_does_not_fit_cools_down_and_a_beaten_one_does_not(sit
         await ana.page.keyboard.press("a")
         assert await judged_plays(ana, bo) == []
 
-    await expect(ana.card("2C")).not_to_contain_class("resting")
+    await expect(ana.card("2C")).not_to_contain_class("cooling-down")
     await ana.tap(ana.card("2C"))
     await ana.sees_at("pile", "3C")
     async with ana.time_stopped():

@@ -5,6 +5,7 @@ import itertools
 import pytest
 from playwright.async_api import expect
 
+from tests.support.canvas import colour_at
 from tests.support.decks import stacked
 from tests.support.relay import Relay
 from tests.support.visitor import PHONE, in_a_hand, plays_of, seated
@@ -17,7 +18,7 @@ TRACE = """(cards) => {
     window.trace = Object.fromEntries(cards.map((card) => [card, []]));
     const look = () => {
         for (const card of cards) {
-            const element = document.querySelector(`.seat-0[data-card="${card}"]`);
+            const element = document.querySelector(`[data-owner="0"][data-card="${card}"]`);
             const place = element?.parentNode.dataset.place.replace(/centre:.*/, "centre");
             if (trace[card].at(-1) !== place) trace[card].push(place);
         }
@@ -43,8 +44,10 @@ async def test_no_card_snaps_back_under_lag_and_a_dragged_one_stays_under_the_fi
         await bo.move("AC", "work:0", "centre")
         await ana.sees_at("centre:4", "AC")
 
-        box = await ana.card("8S").bounding_box()
-        assert (round(box["x"] + box["width"] / 2), round(box["y"] + 12)) == (200, 330)
+        # Its foot has its owner's colour, and the finger is 12 pixels from its top.
+        height = (await ana.card("8S").bounding_box())["height"]
+        colours = [await colour_at(ana, 200, 318 + height - up) for up in (8, 2)]
+        assert colours == ["#ffffff", "#f59a48"]
         assert await ana.page.evaluate("trace") == {
             "AC": ["work:0", "centre"],
             "AD": ["work:1", "centre"],
@@ -249,8 +252,11 @@ HIDE = """() => {
         document.dispatchEvent(new Event("visibilitychange"));
         for (const callback of waiting) callback();
         const shown = [...document.querySelectorAll("#centre .card")];
-        const flying = document.getAnimations().filter((one) => !one.animationName);
-        return [shown.map((card) => card.dataset.card), flying.length];
+        const canvas = document.querySelector(".table-canvas");
+        const atOnce = canvas.toDataURL();
+        return new Promise((resolve) => real(() => real(() => real(() => resolve(
+            [shown.map((card) => card.dataset.card), canvas.toDataURL() !== atOnce],
+        )))));
     };
 }"""
 
@@ -280,7 +286,8 @@ async def test_a_hidden_tab_calls_for_its_player_and_is_up_to_date_at_once(site,
     await bo.do("react", reaction="wow")
     await expect(ana.page.locator(".bubble").first).to_be_attached()
 
-    assert await ana.page.evaluate("comeBack()") == [["4C"], 0]
+    shown, is_moving = await ana.page.evaluate("comeBack()")
+    assert (shown, is_moving) == (["4C"], False)
 
 
 async def test_a_second_tab_takes_the_seat_and_the_first_says_so(site, visit):

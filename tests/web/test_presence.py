@@ -4,10 +4,12 @@ import pytest
 from playwright.async_api import expect
 
 from tests.support.axe import violations
+from tests.support.canvas import assert_painted_as_told, colour_at
 from tests.support.decks import stacked
 from tests.support.extras import joined
 from tests.support.site import bearer
 from tests.support.visitor import PHONE, in_a_hand, plays_of, seated
+from tests.support.waiting import eventually
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
 
@@ -61,24 +63,28 @@ async def test_a_rivals_reach_hovers_over_its_target_takes_no_tap_and_can_be_hid
     await ana.press("Deal")
     await ana.until_playing()
     await bo.move("AC", "work:0", "centre")
-    outline = ana.page.locator(".reach.seat-1")
+    await ana.sees_at("centre:0", "AC")
+    under = await ana.place("centre:0").bounding_box()
+    beside = (under["x"] + under["width"] + 2, under["y"] + under["height"] / 2)
+    held = await ana.rival(1).locator('[data-card="2C"]').bounding_box()
+    above = (held["x"] + held["width"] / 2, held["y"] - 0.16 * held["width"] - 2)
+
+    async def shows(*wanted):
+        """Whether Bo's colour outlines the foundation, and his lifted card."""
+        return tuple([await colour_at(ana, *at) == "#5cb0f7" for at in (beside, above)]) == wanted
 
     async with ana.time_stopped():
         await bo.send(type="reach", card="2C", over="centre:0")
-        await expect(outline.locator(".emblem")).to_be_visible()
-        await expect(ana.rival(1).locator("[data-lifted]")).to_have_attribute("data-card", "2C")
-        await outline.evaluate("(one) => Promise.all(one.getAnimations().map((a) => a.finished))")
-        await ana.until_drawn()
-        under = await ana.place("centre:0").bounding_box()
-        assert await outline.bounding_box() == pytest.approx(under, abs=1)
+        await eventually(lambda: shows(True, True))
         await ana.place("centre:0").click(trial=True)
 
         await ana.choose("See which card each player picks up")
-        await expect(ana.page.locator(".reach:visible, [data-lifted]")).to_have_count(0)
+        await eventually(lambda: shows(False, False))
         await ana.choose("See which card each player picks up")
-        await expect(outline).to_be_visible()
+        await eventually(lambda: shows(True, True))
         await bo.move("2C", "pile", "centre")
-        await expect(ana.page.locator(".reach:visible, [data-lifted]")).to_have_count(0)
+        await ana.sees_at("centre:0", "2C")
+        await assert_painted_as_told(ana)
 
 
 async def test_the_chat_lies_beside_a_wide_table_and_holds_only_text_and_links(site, visit):

@@ -17,6 +17,7 @@ from nertz.rules.intents import Pause, Resume, Sit
 from nertz.rules.scoring import match_winner
 from nertz.rules.table import apply, new_table
 from tests.support.axe import violations
+from tests.support.canvas import assert_painted_as_told
 from tests.support.chaos import random_game, random_step
 from tests.support.decks import stacked
 from tests.support.game import Game
@@ -383,9 +384,7 @@ async def test_the_sheet_tells_of_a_public_table_its_bots_a_sign_out_and_a_win(s
 
 LOOK = """async (moments) => {
     const all = (root, selector) => [...root.querySelectorAll(selector)];
-    // As they are painted, lowest first.
-    const cards = (place) => all(place, "[data-card]")
-        .sort((a, b) => a.style.zIndex - b.style.zIndex).map(({ dataset }) => dataset.card);
+    const cards = (place) => all(place, "[data-card]").map(({ dataset }) => dataset.card);
     const looks = [];
     for (const [seq, seat] of moments) {
         location.replace(`#seq=${seq}&seat=${seat}&look=${looks.length}`);
@@ -395,7 +394,7 @@ LOOK = """async (moments) => {
         for (const place of all(document, ".place, .slot[data-place]")) {
             const key = `${place.dataset.seat ?? ""} ${place.dataset.place}`;
             look[key] = cards(place);
-            const owner = place.querySelector("[data-card]")?.className.match(/seat-([0-9]+)/)[1];
+            const owner = place.querySelector("[data-card]")?.dataset.owner;
             if (place.matches(".slot")) look[key].push(Number(owner));
         }
         for (const rival of all(document, ".rival"))
@@ -481,6 +480,7 @@ async def test_each_moment_is_shown_as_the_engine_had_it_however_it_is_come_to(v
         await visitor.press("Show face-down cards")
         for moment, look in zip(moments, await visitor.page.evaluate(LOOK, moments), strict=True):
             assert look == looks[moment], f"hand {number}, seq and seat {moment}"
+        await assert_painted_as_told(visitor)
     assert len(hand.events) >= HAND_EVENTS_MAX
     assert {events.Paused, events.Away, events.Refused} <= set(map(type, happened))
     assert any(isinstance(event, events.Shifted) and event.piles for event in happened)

@@ -3,6 +3,7 @@
 import functools
 import gzip
 import hashlib
+import json
 import mimetypes
 import re
 from pathlib import Path
@@ -17,7 +18,9 @@ from nertz.gateway.pages.words import FOLDER
 
 TEMPLATES = FOLDER / "templates"
 
-_DECK = jinja2.Template((TEMPLATES / "deck.css.jinja").read_text(), trim_blocks=True).render()
+_DRAWINGS = (FOLDER / "js/draw/drawings.js").read_text().partition("export const DRAWINGS = ")[2]
+_DECK_TEMPLATE = jinja2.Template((TEMPLATES / "deck.css.jinja").read_text(), trim_blocks=True)
+_DECK = _DECK_TEMPLATE.render(json.loads(_DRAWINGS.rstrip().removesuffix(";")))
 _SOURCES = {"styles/deck.css": _DECK.encode()} | {
     path.relative_to(FOLDER).as_posix(): path.read_bytes()
     for path in sorted(FOLDER.rglob("*"))

@@ -1,5 +1,7 @@
 // Keeping the screen awake, and still, during play.
 
+import { onGesture } from "./gestures.js";
+
 let isWanted = false;
 /** @type {Promise<WakeLockSentinel | null> | null} Null while none is held or asked for. */
 let lock = null;
@@ -27,11 +29,9 @@ async function renew() {
   else forget();
 }
 
-// A hidden page loses its lock. Safari gives one only during a tap or a key press.
+// A hidden page loses its lock.
 document.addEventListener("visibilitychange", renew);
-for (const gesture of ["pointerup", "click", "keydown"]) {
-  addEventListener(gesture, () => lock || renew());
-}
+onGesture(() => lock || renew());
 
 /** Blocks what `touch-action: none` leaves: Safari's pinch and bounce, and menus.
  * @param {Element} table

@@ -59,7 +59,6 @@ export function choose(changes) {
 /** How to draw the table. Motion is reduced by the setting `calm`, or by the device's own. */
 export const appearance = () => ({
   isLarge: settings.large,
-  isLeftHanded: settings.leftHanded,
   reducesMotion: document.documentElement.classList.contains("reduced-motion"),
 });
 

@@ -1,6 +1,7 @@
 // Short sounds, made of plain tones.
 
 import { afterFrame } from "../lib/after-frame.js";
+import { onGesture } from "./gestures.js";
 import { settings } from "./settings.js";
 
 /** @typedef {[hertz: number, startS: number, lengthS: number, loudness: number]} Note */
@@ -28,7 +29,7 @@ const SOUNDS = {
 /** @type {AudioContext | null} */
 let audio = null;
 
-/** Starts the audio at the first tap or key, since browsers allow no sound before one. */
+/** Starts the audio at the first tap or key. */
 export function listenForSoundPermission() {
   // Making the context takes long enough to drop frames, so it is not left to the first tap.
   audio = new AudioContext();
@@ -37,15 +38,14 @@ export function listenForSoundPermission() {
   document.addEventListener("visibilitychange", () => {
     wasLeft ||= document.hidden;
   });
-  const unlock = () => {
+  onGesture(() => {
     if (!settings.sound || !audio) return;
     if (wasLeft) {
       audio.close().catch(() => {});
       [audio, wasLeft] = [new AudioContext(), false];
     }
     if (audio.state !== "running") audio.resume().catch(() => {});
-  };
-  for (const gesture of ["pointerup", "click", "keydown"]) addEventListener(gesture, unlock);
+  });
 }
 
 /** @param {keyof typeof SOUNDS} name @param {number} semitones How much higher to play it. */

@@ -1,20 +1,26 @@
 // Draws a view as it is seen from one seat: the rivals, the centre and that seat's own cards. A
-// page calls `Board.draw` once a frame, or else its two halves. `drawCards` asks `Centre` and each
-// `SeatPlaces` which places have changed, and `CardAnimator` moves their cards. It reads no ids.
+// page calls `Board.draw` once a frame, or else its three parts. `drawCards` asks `Centre` and each
+// `SeatPlaces` which places have changed, and `CardAnimator` moves their cards. `paint` shows
+// those, and `drawElements` brings the page up to date. It reads no ids.
 
 import { useDeck } from "../device/deck.js";
 import { teamsAt } from "../game/teams.js";
 import { seatAt, taken, workPileCount } from "../game/view.js";
 import { all, closest, find, isNew, make, set } from "../lib/dom.js";
 import { counted, words } from "../lib/words.js";
+import { Canvas } from "./canvas.js";
 import { emblem } from "./card.js";
-import { CardAnimator, shake } from "./card-animator.js";
+import { CardAnimator } from "./card-animator.js";
+import { drawCardElements } from "./card-elements.js";
+import { chosenDeck } from "./card-painter.js";
 import { Centre } from "./centre.js";
 import { fan } from "./fan.js";
 import { planLayout, RIVAL_ROOM } from "./layout.js";
+import { shake } from "./motions.js";
 import { Rival } from "./rival.js";
 import { hasScores, Scores } from "./scores.js";
 import { keyOf, SeatPlaces } from "./seat.js";
+/** @import { Mark, Placement } from "./card-animator.js" */
 /** @import { Prediction } from "../game/predict.js" */
 /** @import { Picked } from "../game/moves.js" */
 /** @import { Intent, View } from "../game/types.js" */
@@ -22,6 +28,8 @@ import { showWholeName } from "./whole-name.js";
 
 /** How often a full centre asks whether its foundations may move yet. */
 const RETRY_MS = 100;
+/** The page's classes that change where the cards lie, or how they are painted. */
+const LOOK_CLASSES = ["large", "left-handed", "four-colour", "dark"];
 
 /**
  * @typedef {object} Highlights What the player is doing with their cards.
@@ -37,20 +45,25 @@ const RETRY_MS = 100;
  * @property {boolean} isPlayable Whether the seat's own places are buttons. False in a replay.
  * @property {() => Appearance} appearance Asked at each drawing, since settings change in play.
  * @property {() => void} onResize Should call `draw` again.
+ * @property {() => void} [askForFrame] From a page that calls `paint` in its own frames.
+ * @property {number} [stockOpacity] For a stock that cannot be flipped.
  * @property {() => number} [foundationsMax] If not four for each seat that is drawn.
  */
 
-/** @typedef {{isLarge: boolean, isLeftHanded: boolean, reducesMotion: boolean}} Appearance */
+/** @typedef {{isLarge: boolean, reducesMotion: boolean}} Appearance */
 
 export class Board {
-  animator = new CardAnimator();
+  /** @type {Map<HTMLElement, Placement[]>} The places whose cards are newer than their elements. */
+  undrawn = new Map();
+  /** @type {Highlights | undefined} As `drawCards` last had them. */
+  highlights;
   /** @type {Map<number, Rival>} */
   rivals = new Map();
   /** @type {SeatPlaces | null} */
   mine = null;
   scores = new Scores();
-  /** @type {Set<number>} The pointers that are down on the centre. */
-  fingers = new Set();
+  /** Whether a pointer is down on the centre. input/pointer.js puts its own here. */
+  isCentrePressed = () => false;
   retryTimer = 0;
   resizeCount = 0;
   /** The match and hand that were last drawn. */
@@ -63,22 +76,22 @@ export class Board {
   constructor(table, config) {
     this.table = table;
     this.config = config;
+    this.canvas = new Canvas(find(table, ".felt"), "table-canvas", config.askForFrame);
+    /** For the cards in the player's hand, which pass over the counts and buttons too. */
+    this.hand = new Canvas(find(table, ".felt"), "table-canvas hand", config.askForFrame);
+    this.animator = new CardAnimator(this.canvas, this.hand, lookOf(table));
     this.centre = new Centre(find(table, ".centre"), this.animator, 0, 0);
     /** @param {Event} event */
     const nameRival = (event) => {
       const rival = closest(event, ".rival");
       if (rival) showWholeName(table, rival);
     };
-    table.addEventListener("focusin", nameRival);
-    table.addEventListener("pointerdown", nameRival);
-    table.addEventListener("pointerdown", (down) => {
-      if (closest(down, ".centre")) this.fingers.add(down.pointerId);
-    });
-    /** @param {PointerEvent} up */
-    const lift = ({ pointerId }) => this.fingers.delete(pointerId);
-    addEventListener("pointerup", lift);
-    addEventListener("pointercancel", lift);
+    find(table, ".rivals").addEventListener("focusin", nameRival);
+    find(table, ".rivals").addEventListener("pointerdown", nameRival);
     new ResizeObserver(() => this.resize()).observe(find(table, ".felt"));
+    matchMedia("(prefers-color-scheme: dark)").addEventListener("change", config.onResize);
+    // Whatever shifts a place within the felt changes the centre's size too.
+    new ResizeObserver(() => this.centre.isResized && this.resize()).observe(this.centre.element);
   }
 
   /** Has every place sized afresh. */
@@ -93,11 +106,25 @@ export class Board {
    */
   draw(prediction, seat, highlights, skipsAnimation) {
     this.drawCards(prediction, seat, highlights, skipsAnimation);
-    this.drawLabels(prediction.view);
+    this.paint();
+    this.drawElements(prediction.view);
   }
 
-  /** Draws the names, counts and scores. @param {View} view As `drawCards` last had it. */
-  drawLabels(view) {
+  paint() {
+    this.canvas.paint();
+    this.hand.paint();
+    // An empty canvas in sight would cost each frame a blend of the whole screen.
+    const isHolding = this.hand.sprites.size > 0;
+    if (isNew(this.hand, `${isHolding}`)) this.hand.element.classList.toggle("holding", isHolding);
+  }
+
+  /** Draws all but the canvas. @param {View} view As `drawCards` last had it. */
+  drawElements(view) {
+    set(this.table, "data-phase", view.phase);
+    this.centre.drawElements();
+    for (const [place, placements] of this.undrawn) drawCardElements(place, placements);
+    this.undrawn.clear();
+    if (this.highlights) this.highlightPlaces(this.highlights);
     for (const [number, rival] of this.rivals) rival.drawLabels(seatAt(view, number), view);
     this.mine?.drawLabels(seatAt(view, this.mine.number));
     this.scores.draw(view);
@@ -105,22 +132,23 @@ export class Board {
 
   /**
    * @param {Prediction} prediction @param {number | null} seat @param {Highlights} highlights
-   * @param {boolean} skipsAnimation @returns {boolean} Whether cards moved, on the same table.
+   * @param {boolean} skipsAnimation
    */
   drawCards(prediction, seat, highlights, skipsAnimation) {
     const { view } = prediction;
     const deal = `${view.match} ${view.hand}`;
     const isDealt = this.deal !== "" && this.deal !== deal;
     this.deal = deal;
-    set(this.table, "data-phase", view.phase);
-    const { isLarge, isLeftHanded, reducesMotion } = this.config.appearance();
-    const device = [this.resizeCount, isLarge, isLeftHanded, useDeck(view.rules)];
+    const { classList } = document.documentElement;
+    const chosen = LOOK_CLASSES.map((name) => classList.contains(name));
+    const device = [this.resizeCount, devicePixelRatio, chosen, useDeck(view.rules)];
     const shape = [deal, seat, view.rules, view.seats.map(Boolean), workPileCount(view), device];
     const isArranged = isNew(this, JSON.stringify(shape));
     if (isArranged) this.arrange(view, seat);
+    const { reducesMotion } = this.config.appearance();
     const animates = (isDealt || !isArranged) && !skipsAnimation && !reducesMotion;
     const hasPlayed = isNew(this.centre.slots, `${view.seats[seat ?? -1]?.played}`) && !isArranged;
-    const isAiming = highlights.dragged || this.fingers.size || prediction.contested.length;
+    const isAiming = highlights.dragged || this.isCentrePressed() || prediction.contested.length;
     if (this.config.isPlayable && (hasPlayed || isAiming)) this.centre.holdStill();
 
     /** @param {number} number */
@@ -129,17 +157,17 @@ export class Board {
     const changes = [
       ...[...this.rivals].flatMap(([number, rival]) => rival.cards.draw(seatAt(view, number))),
       ...this.centre.draw(prediction, seat, originOf, animates),
-      ...(this.mine?.draw(seatAt(view, this.mine.number), (cards) =>
-        classesOf(cards, highlights),
+      ...(this.mine?.draw(seatAt(view, this.mine.number), (place, cards) =>
+        marksOf(place, cards, highlights),
       ) ?? []),
     ];
     if (changes.length) this.animator.draw(changes, animates);
-    this.highlightPlaces(highlights);
+    for (const [place, placements] of changes) this.undrawn.set(place, placements);
+    this.highlights = highlights;
     if (this.centre.isGridDue) {
       clearTimeout(this.retryTimer);
       this.retryTimer = setTimeout(this.config.onResize, RETRY_MS);
     }
-    return changes.length > 0 && !isArranged;
   }
 
   /** Makes every place afresh, and sizes it. @param {View} view @param {number | null} seat */
@@ -168,7 +196,6 @@ export class Board {
     set(table, "--rival", `${layout.rivalPx}px`);
     set(table, "--rival-room", rules.build === "none" ? 0 : RIVAL_ROOM);
     const rivals = find(table, ".rivals");
-    rivals.classList.toggle("small", layout.rivals === "chips" || layout.rivalPx < 36);
     table.classList.toggle("undealt", !hasCards);
     table.classList.toggle("watching", seat === null);
     table.classList.toggle("crowded", isCrowded);
@@ -176,7 +203,8 @@ export class Board {
     table.classList.toggle("scored", hasScores(view));
     table.querySelector(".whole-name")?.remove();
 
-    this.animator = new CardAnimator();
+    this.animator = new CardAnimator(this.canvas, this.hand, lookOf(table));
+    this.undrawn.clear();
     this.scores = new Scores();
     const scoreOf = (/** @type {number[]} */ team) =>
       hasScores(view) ? this.scores.add(team) : "";
@@ -196,6 +224,7 @@ export class Board {
     const offsetsOf = (/** @type {number} */ count) => fan(count, layout.room);
     const role = this.config.isPlayable ? "player" : "replayed";
     this.mine = seat === null ? null : new SeatPlaces(seat, [...inSight, "stock"], offsetsOf, role);
+    if (this.mine) this.mine.stockOpacity = this.config.stockOpacity;
     const myScore = this.mine && hasCards ? scoreOf(myTeam) : "";
     const emblems = myScore ? myTeam.slice(0, 2).map(emblem) : [];
     find(table, ".my-places").replaceChildren(
@@ -206,7 +235,9 @@ export class Board {
     set(element, "aria-label", words.places.centre);
     const most = this.config.foundationsMax?.() ?? 4 * taken(view).length;
     this.centre = new Centre(element, this.animator, most, layout.cardPx);
-    for (const place of all(table, ".place, .pile-count")) this.animator.boxOf(place);
+    for (const place of all(table, ".place, .pile-count, .rival")) this.animator.boxOf(place);
+    this.canvas.reset();
+    this.hand.reset();
   }
 
   /** @param {Highlights} highlights */
@@ -221,29 +252,53 @@ export class Board {
     }
   }
 
-  /** The element of one of the player's own cards. @param {string} card */
+  /** The sprite of one of the player's own cards. @param {string} card */
   cardAt(card) {
-    return this.animator.cards.get(keyOf(this.mine?.number ?? -1, card))?.element;
+    return this.animator.cards.get(keyOf(this.mine?.number ?? -1, card));
+  }
+
+  /** Shows the cards in the player's hand this far from their place.
+   * @param {string[]} cards @param {number} dx @param {number} dy
+   */
+  drag(cards, dx, dy) {
+    for (const sprite of cards.flatMap((card) => this.cardAt(card) ?? [])) {
+      this.animator.drag(sprite, dx, dy);
+    }
+    this.hand.askForFrame();
   }
 
   /** @param {string} card */
   shake(card) {
-    const element = this.cardAt(card);
-    if (element && !this.config.appearance().reducesMotion) shake(element);
+    const sprite = this.cardAt(card);
+    if (sprite && !this.config.appearance().reducesMotion) this.canvas.move(sprite, shake());
   }
 }
 
-/** The classes of each of a place's cards. @param {string[]} cards @param {Highlights} highlights */
-function classesOf(cards, { selected, dragged, coolingDown, advice }) {
+/** @param {HTMLElement} table */
+function lookOf(table) {
+  const style = getComputedStyle(table);
+  const [focus, target] = [style.getPropertyValue("--focus"), style.getPropertyValue("--target")];
+  return { ...chosenDeck(), focus, target };
+}
+
+/** The marks of each of a place's cards.
+ * @param {string} place @param {string[]} cards @param {Highlights} highlights
+ */
+function marksOf(place, cards, { selected, dragged, coolingDown, targets, advice }) {
   /** A picked card brings those on top. @param {Picked | null} picked */
   const depthOf = (picked) => (picked ? cards.indexOf(picked.card) : -1);
   const [selectedAt, heldAt] = [depthOf(selected), depthOf(dragged)];
+  const advised = advice?.type === "move" ? advice : null;
   return cards.map((card, depth) => {
-    let classes = "";
-    if (selectedAt >= 0 && depth >= selectedAt) classes += " selected";
-    if (heldAt >= 0 && depth >= heldAt) classes += " held";
-    if (coolingDown.includes(card)) classes += " cooling-down";
-    if (advice?.type === "move" && advice.card === card) classes += " advised";
-    return classes;
+    const isTop = depth === cards.length - 1;
+    /** @type {Mark[]} */
+    const marks = [];
+    if (selectedAt >= 0 && depth >= selectedAt) marks.push("selected");
+    if (heldAt >= 0 && depth >= heldAt) marks.push("held");
+    if (coolingDown.includes(card)) marks.push("cooling-down");
+    if (isTop && targets.includes(place)) marks.push("target");
+    if (advised?.card === card) marks.push("advised");
+    if (isTop && advised?.to === place) marks.push("advised-target");
+    return marks;
   });
 }

@@ -7,21 +7,29 @@
 /** @import { Grid } from "./layout.js" */
 import { rank, suit } from "../game/cards.js";
 import { isNew, make, set } from "../lib/dom.js";
+import { CARD_RATIO } from "./card.js";
 import { planCentre } from "./layout.js";
 import { keyOf } from "./seat.js";
 
 const SUITS = "SHCD";
-const SMALL_PX = 50;
 /** How long the grid stays after the player's last touch or play: longer than any card flies. */
 const STILL_MS = 400;
 /** The width of a foundation that waits for a cell, on the mat's lower edge. */
 const WAITING_PX = 24;
 
-/** @typedef {{element: HTMLElement, lane: number, isCleared: boolean, cell?: number}} Slot */
+const DONE_OPACITY = 0.45;
+/** Where a card waits whose foundation a rival took first, until the server has judged the move. */
+const CONTESTED = { x: 0.22, y: 0.22 };
+
+/** @typedef {{element: HTMLElement, lane: number, isCleared: boolean, place: string, cell?: number}} Slot */
 
 export class Centre {
   /** @type {Map<string, Slot>} By suit, and order within the suit. */
   slots = new Map();
+  /** @type {Map<string, HTMLElement>} The slots' elements, by their names as places. */
+  places = new Map();
+  /** @type {Set<Slot>} Those whose elements are out of date. */
+  undrawn = new Set();
   /** @type {Grid | undefined} */
   grid;
   /** True while the foundations wait for another grid. */
@@ -43,6 +51,11 @@ export class Centre {
     this.mat = { x: x + clientLeft, y: y + clientTop, width, height };
   }
 
+  get isResized() {
+    const { element, mat } = this;
+    return element.clientWidth !== mat.width || element.clientHeight !== mat.height;
+  }
+
   /** Keeps every foundation where it is, for as long as a card can fly. */
   holdStill() {
     this.stillUntil = performance.now() + STILL_MS;
@@ -50,10 +63,15 @@ export class Centre {
 
   /** Where on the screen an ace would land now, if a cell is free. @param {string} ace */
   boxForAce(ace) {
-    const { grid, mat, slots } = this;
+    const { grid, slots } = this;
     const used = new Set([...slots.values()].map(({ cell }) => cell));
     const cell = grid?.cells[freeCell(grid, used, SUITS.indexOf(suit(ace))) ?? -1];
-    return grid && cell && { x: mat.x + cell.x, y: mat.y + cell.y, width: grid.cardPx };
+    return grid && cell && this.boxAt(cell, grid.cardPx);
+  }
+
+  /** @param {{x: number, y: number}} cell @param {number} width */
+  boxAt({ x, y }, width) {
+    return { x: this.mat.x + x, y: this.mat.y + y, width, height: width * CARD_RATIO };
   }
 
   /**
@@ -68,6 +86,7 @@ export class Centre {
     /** @type {Change[]} */
     const changes = [];
     const gone = new Map(this.slots);
+    this.places.clear();
     const inSuit = [0, 0, 0, 0];
     view.centre.forEach(({ top, seat }, number) => {
       const lane = SUITS.indexOf(suit(top));
@@ -77,39 +96,57 @@ export class Centre {
       gone.delete(key);
       const { element } = slot;
       const place = `centre:${number}`;
+      this.places.set(place, element);
       const over = contested
         .filter(({ foundation }) => foundation === place)
         .map(({ card }) => card);
       if (!isNew(element, `${number} ${top} ${seat} ${over}`)) return;
 
-      set(element, "data-place", place);
       const isDone = rank(top) === view.rules.top_rank;
-      slot.isCleared = isDone && view.rules.top_rank === 10;
-      element.classList.toggle("done", isDone);
-      element.classList.toggle("cleared", slot.isCleared);
+      Object.assign(slot, { place, isCleared: isDone && view.rules.top_rank === 10 });
+      this.undrawn.add(slot);
 
-      /** @type {(card: string, owner: number, classes: string) => Placement} */
-      const placement = (card, owner, classes) => ({
+      /** @type {(card: string, owner: number) => Placement} */
+      const placement = (card, owner) => ({
         ...{ key: keyOf(owner, card), card, seat: owner },
-        ...{ origin: originOf(owner), classes },
+        ...{ role: "centre", origin: originOf(owner) },
       });
-      const waiting = over.map((card) => placement(card, mySeat ?? 0, "contested"));
-      changes.push([element, [placement(top, seat, ""), ...waiting]]);
+      const opacity = slot.isCleared ? 0 : isDone ? DONE_OPACITY : undefined;
+      /** @type {Placement[]} */
+      const waiting = over.map((card) => ({
+        ...placement(card, mySeat ?? 0),
+        ...{ offset: CONTESTED, marks: ["contested"] },
+      }));
+      changes.push([element, [{ ...placement(top, seat), opacity }, ...waiting]]);
     });
     // A replay has gone back, or an ace was refused.
-    for (const [key, { element }] of gone) {
+    for (const [key, slot] of gone) {
       this.slots.delete(key);
-      element.remove();
-      changes.push([element, []]);
+      this.undrawn.delete(slot);
+      slot.element.remove();
+      changes.push([slot.element, []]);
       this.isGridDue = true;
     }
     this.placeSlots(animates);
     return changes;
   }
 
+  drawElements() {
+    for (const { element, place, isCleared } of this.undrawn) {
+      const { x, y, width } = this.animator.boxOf(element);
+      set(element, "data-place", place);
+      set(element, "--x", `${x - this.mat.x}px`);
+      set(element, "--y", `${y - this.mat.y}px`);
+      set(element, "--w", `${width}px`);
+      element.classList.toggle("cleared", isCleared);
+      if (!element.isConnected) this.element.append(element);
+    }
+    this.undrawn.clear();
+  }
+
   /** @param {string} key @param {number} lane @returns {Slot} */
   addSlot(key, lane) {
-    const slot = { element: this.element.appendChild(make("div.slot")), lane, isCleared: false };
+    const slot = { element: make("div.slot"), lane, isCleared: false, place: "" };
     this.slots.set(key, slot);
     return slot;
   }
@@ -139,14 +176,11 @@ export class Centre {
       slot.cell = freeCell(grid, used, slot.lane);
       used.add(slot.cell);
       const cell = grid.cells[slot.cell ?? -1];
-      const { x, y } = cell ?? { x: waitingX % (mat.width - WAITING_PX), y: mat.height - 4 };
+      const spot = cell ?? { x: waitingX % (mat.width - WAITING_PX), y: mat.height - 4 };
       if (!cell) waitingX += WAITING_PX + 2;
-      const width = cell ? grid.cardPx : WAITING_PX;
-      const { element } = slot;
-      Object.assign(element.style, { left: `${x}px`, top: `${y}px` });
-      set(element, "--w", `${width}px`);
-      element.classList.toggle("small", width < SMALL_PX);
-      this.animator.movePlace(element, { x: mat.x + x, y: mat.y + y, width }, animates);
+      const box = this.boxAt(spot, cell ? grid.cardPx : WAITING_PX);
+      this.animator.movePlace(slot.element, box, animates);
+      this.undrawn.add(slot);
     }
   }
 }

@@ -1,30 +1,32 @@
-// Decides what each frame draws. A frame in which cards move draws nothing else, so that a slow phone
-// shows it soon. Counts, scores, panels and reaches follow in the next.
+// Decides what each frame draws. The frame that shows a tap paints only cards, so that a slow phone
+// shows it soon. Reaches, counts, scores and panels follow in the next.
 
-/** How long a press can keep all but the cards waiting. Most taps are over by then. */
+/** How long a press can keep all but the canvas waiting. Most taps are over by then. */
 const PRESS_MS_MAX = 200;
 
 export class Frames {
   isAsked = false;
   areCardsDue = false;
+  areReachesDue = false;
   isRestDue = false;
-  /** Whether the coming frame is for cards alone. */
-  isForCards = false;
-  /** Whether the last one was. Rivals' cards cannot then keep the rest waiting again. */
-  wasForCards = false;
+  /** Whether the coming frame shows a tap. */
+  isForTap = false;
   /** Runs while a press is young enough to be a tap. */
   pressTimer = 0;
 
-  /** @param {{cards: () => boolean, rest: () => void, reaches: () => void}} drawings
-   *   `cards` returns whether any has moved.
-   */
+  /** @param {Record<"cards" | "reaches" | "canvas" | "rest", () => void>} drawings */
   constructor(drawings) {
     this.drawings = drawings;
   }
 
   /** However often the state changes, it is drawn once a frame. */
   noteChange() {
-    this.areCardsDue = this.isRestDue = true;
+    this.areCardsDue = this.areReachesDue = this.isRestDue = true;
+    this.ask();
+  }
+
+  noteReach() {
+    this.areReachesDue = true;
     this.ask();
   }
 
@@ -39,10 +41,10 @@ export class Frames {
     this.ask();
   }
 
-  /** Draws the cards at once, so that the work is done while the browser waits for its frame. */
+  /** Moves the cards at once, so that the work is done while the browser waits for its frame. */
   showTap() {
     if (this.pressTimer) this.endPress();
-    this.isForCards ||= this.areCardsDue;
+    this.isForTap ||= this.areCardsDue;
     this.drawCards();
   }
 
@@ -53,21 +55,24 @@ export class Frames {
 
   draw() {
     this.isAsked = false;
-    const haveMoved = this.drawCards();
-    this.wasForCards = this.isForCards || (haveMoved && !this.wasForCards);
-    this.isForCards = false;
-    if (this.wasForCards) {
-      this.ask();
-    } else if (!this.pressTimer) {
-      this.drawRest();
-      this.drawings.reaches();
-    }
+    this.drawCards();
+    if (!this.isForTap) this.drawReaches();
+    this.drawings.canvas();
+    if (this.isForTap) this.ask();
+    else if (!this.pressTimer) this.drawRest();
+    this.isForTap = false;
   }
 
   drawCards() {
-    if (!this.areCardsDue) return false;
+    if (!this.areCardsDue) return;
     this.areCardsDue = false;
-    return this.drawings.cards();
+    this.drawings.cards();
+  }
+
+  drawReaches() {
+    if (!this.areReachesDue) return;
+    this.areReachesDue = false;
+    this.drawings.reaches();
   }
 
   drawRest() {

@@ -2,11 +2,10 @@
 
 /** @import { Seat } from "../game/types.js" */
 /** @import { Offset } from "./fan.js" */
-/** @import { Change, Placement } from "./card-animator.js" */
+/** @import { Change, Mark, Placement } from "./card-animator.js" */
 import { isWork, workPile } from "../game/view.js";
 import { icon, isNew, make, set, write } from "../lib/dom.js";
 import { cardName, fill, placeName, words } from "../lib/words.js";
-import { back } from "./card.js";
 
 /** @param {number} seat @param {string} card */
 export const keyOf = (seat, card) => `${seat} ${card}`;
@@ -16,6 +15,8 @@ const isStack = (name) => !isWork(name);
 
 export class SeatPlaces {
   wasteCount = 0;
+  /** @type {number | undefined} */
+  stockOpacity;
   /** @type {Map<string, HTMLElement>} The places whose cards are newer than their labels. */
   unlabelled = new Map();
 
@@ -47,37 +48,29 @@ export class SeatPlaces {
     if (!this.isMine) return place;
 
     if (name === "stock") place.append(icon("turn"));
-    if (isStack(name)) {
-      const rest = name === "waste" ? make("span.card") : back(this.number);
-      place.append(make("span.rest", {}, rest), make("span.count", { "aria-hidden": "true" }));
-    }
+    if (isStack(name)) place.append(make("span.count", { "aria-hidden": "true" }));
     return place;
   }
 
   /**
    * Returns the cards of the places that have changed.
-   * @param {Seat} seat @param {(cards: string[]) => string[]} [classesOf] @returns {Change[]}
+   * @param {Seat} seat @param {(place: string, cards: string[]) => Mark[][]} [marksOf]
+   * @returns {Change[]}
    */
-  draw(seat, classesOf) {
+  draw(seat, marksOf) {
     /** @type {Change[]} */
     const changes = [];
-    // A rival's cards are animated only to the centre. More would make a slow screen late.
-    const isStill = !this.isMine;
     for (const [name, place] of this.places) {
       const count = isStack(name) ? seat[name].count : 0;
       const cards = !isStack(name) ? workPile(seat, name) : [topAt(seat, name) ?? ""];
-      const classes = classesOf?.(cards) ?? [];
-      if (!isNew(place, `${count} ${cards} ${classes}`)) continue;
+      const marks = marksOf?.(name, cards) ?? [];
+      if (!isNew(place, `${count} ${cards} ${marks.join("/")}`)) continue;
 
       this.unlabelled.set(name, place);
-      if (this.isMine) place.classList.toggle("bare", isStack(name) ? !count : !cards.length);
       const placements = isStack(name)
-        ? this.drawStack(seat, name, place)
-        : this.fanOut(seat, cards);
-      changes.push([
-        place,
-        placements.map((one, depth) => ({ ...one, isStill, classes: classes[depth] })),
-      ]);
+        ? this.stack(seat, name, marks[0])
+        : this.fanOut(seat, cards, marks);
+      changes.push([place, placements]);
     }
     return changes;
   }
@@ -86,38 +79,50 @@ export class SeatPlaces {
   drawLabels(seat) {
     for (const [name, place] of this.unlabelled) {
       set(place, "aria-label", describe(seat, name));
-      if (!this.isMine || !isStack(name)) continue;
-      write(place.querySelector(".count"), String(seat[name].count || ""));
+      if (!this.isMine) continue;
+      const count = isStack(name) ? seat[name].count : workPile(seat, name).length;
+      place.classList.toggle("bare", count === 0);
+      write(place.querySelector(".count"), String(count || ""));
     }
     this.unlabelled.clear();
   }
 
-  /** @param {Seat} seat @param {string[]} cards @returns {Placement[]} */
-  fanOut(seat, cards) {
+  /** @param {Seat} seat @param {string[]} cards @param {Mark[][]} marks @returns {Placement[]} */
+  fanOut(seat, cards, marks) {
     const offsets = this.offsetsOf(cards.length);
     // A card that was not in sight has been dealt, or has refilled a space as it turned up.
     const origin = this.places.get(seat.played ? "pile" : "stock");
     return cards.map((card, depth) => ({
-      ...{ key: keyOf(this.number, card), card, seat: this.number },
-      ...{ offset: offsets[depth], origin },
+      ...this.placement(card, card),
+      ...{ offset: offsets[depth], origin, marks: marks[depth] },
     }));
   }
 
   /**
-   * @param {Seat} seat @param {"pile" | "waste" | "stock"} name @param {HTMLElement} place
+   * A stack's top card, over one that stands for all the others.
+   * @param {Seat} seat @param {"pile" | "waste" | "stock"} name @param {Mark[]} [marks]
    * @returns {Placement[]}
    */
-  drawStack(seat, name, place) {
+  stack(seat, name, marks) {
     const { count } = seat[name];
     const hasFlipped = name === "waste" && count > this.wasteCount;
     if (name === "waste") this.wasteCount = count;
-    if (this.isMine) place.classList.toggle("deep", count > (name === "stock" ? 0 : 1));
-    if (name === "stock" || count === 0) return [];
+    if (count === 0) return [];
+    const others = { ...this.placement(name, null), isBlank: name === "waste" };
+    if (name === "stock") return [{ ...others, opacity: this.stockOpacity }];
 
     const card = seat[name].top;
-    const key = keyOf(this.number, card ?? `${name} ${count}`);
     const origin = hasFlipped ? this.places.get("stock") : undefined;
-    return [{ key, card, seat: this.number, origin, turns: this.isMine && card !== null }];
+    const top = { ...this.placement(card ?? `${name} ${count}`, card), origin, marks };
+    // Only a card that can be picked up, or is still on its way, can uncover the others.
+    const uncovers = this.isMine && count > 1 && (card !== null || hasFlipped);
+    return [...(uncovers ? [others] : []), { ...top, turns: card !== null }];
+  }
+
+  /** @param {string} name @param {string | null} card @returns {Placement} */
+  placement(name, card) {
+    const role = this.isMine ? "mine" : "rival";
+    return { key: keyOf(this.number, name), card, seat: this.number, role };
   }
 }
 

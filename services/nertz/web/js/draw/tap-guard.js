@@ -15,6 +15,7 @@ export function guardUntilQuiet(element, quietMs) {
   const timer = setTimeout(() => unguard(element), quietMs);
   guarded.set(element, { quietMs, timer });
   element.classList.add("guarded");
+  addEventListener("pointerdown", prolong, true);
 }
 
 /** Enables an element's buttons again. Returns whether they were guarded.
@@ -23,7 +24,9 @@ export function guardUntilQuiet(element, quietMs) {
 export function unguard(element) {
   clearTimeout(guarded.get(element)?.timer);
   element.classList.remove("guarded");
-  return guarded.delete(element);
+  const wasGuarded = guarded.delete(element);
+  if (guarded.size === 0) removeEventListener("pointerdown", prolong, true);
+  return wasGuarded;
 }
 
 /** Disables an element's buttons for the second half of a double tap, and no longer.
@@ -40,7 +43,6 @@ function prolong(event) {
   for (const [element, { quietMs }] of guarded) guardUntilQuiet(element, quietMs);
 }
 
-addEventListener("pointerdown", prolong, true);
 addEventListener("keydown", prolong, true);
 // The style sheet blocks pointers. This blocks the clicks that keys make.
 addEventListener(

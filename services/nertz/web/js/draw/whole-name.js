@@ -3,6 +3,7 @@
 import { make } from "../lib/dom.js";
 
 const label = make("p.whole-name", { "aria-hidden": "true" });
+const hide = () => label.remove();
 
 /** @param {HTMLElement} table @param {HTMLElement} rival */
 export function showWholeName(table, rival) {
@@ -11,6 +12,7 @@ export function showWholeName(table, rival) {
   // A chip has no room for its tag.
   label.replaceChildren(name, rival.querySelector(".tag")?.cloneNode(true) ?? "");
   table.append(label);
+  addEventListener("pointerdown", hide, { capture: true, once: true });
   const [frame, seat] = [table.getBoundingClientRect(), rival.getBoundingClientRect()];
   const { offsetWidth: width, offsetHeight: height } = label;
   const left = Math.min(seat.x - frame.x + (seat.width - width) / 2, frame.width - width - 4);
@@ -19,5 +21,5 @@ export function showWholeName(table, rival) {
   label.style.top = `${Math.max(0, seat.y - frame.y - height - 4)}px`;
 }
 
-for (const type of ["pointerdown", "focusout"]) addEventListener(type, () => label.remove(), true);
-addEventListener("keydown", ({ key }) => key === "Escape" && label.remove());
+addEventListener("focusout", hide, true);
+addEventListener("keydown", ({ key }) => key === "Escape" && hide());

@@ -22,12 +22,9 @@ export class Drag {
     this.plays = plays;
     this.picked = picked;
     const pickable = plays.pickable(picked.from);
-    const run = pickable.includes(picked.card) ? pickable.slice(pickable.indexOf(picked.card)) : [];
-    this.cards = run.flatMap((card) => board.cardAt(card) ?? []);
-    for (const card of this.cards) {
-      for (const animation of card.getAnimations()) animation.cancel();
-    }
-    const { x = 0, y = 0 } = this.cards[0]?.getBoundingClientRect() ?? {};
+    const depth = pickable.indexOf(picked.card);
+    this.cards = depth < 0 ? [] : pickable.slice(depth);
+    const { x = 0, y = 0 } = board.cardAt(picked.card)?.rest ?? {};
     const width = board.mine?.places.get(picked.from)?.offsetWidth ?? 0;
     this.home = { x, y, width, height: width * CARD_RATIO };
     plays.startDrag(picked, () => this.placesUnder());
@@ -42,7 +39,7 @@ export class Drag {
   moveBy(dx, dy) {
     if (!this.isHeld) return;
     Object.assign(this, { dx, dy });
-    for (const card of this.cards) card.style.transform = `translate(${dx}px, ${dy}px)`;
+    this.board.drag(this.cards, dx, dy);
   }
 
   /** @param {number} x @param {number} y Where the pointer was released. */

@@ -5,6 +5,7 @@ import { settings } from "../device/settings.js";
 /** @import { Board } from "../draw/board.js" */
 /** @import { Picked } from "../game/moves.js" */
 /** @import { Plays } from "./plays.js" */
+import { isCentre } from "../game/view.js";
 import { closest } from "../lib/dom.js";
 import { Drag } from "./drag.js";
 
@@ -35,6 +36,7 @@ export function listenToPointers(board, plays, { drawNow, onPress }) {
   /** @type {Map<number, Press>} */
   const presses = new Map();
   let played = { place: "", at: 0 };
+  board.isCentrePressed = () => [...presses.values()].some(({ place }) => isCentre(place));
 
   table.addEventListener("pointerdown", (down) => {
     if (down.button !== 0) return;

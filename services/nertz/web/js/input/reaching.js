@@ -27,9 +27,9 @@ export class Reaching {
       const place = closest(event, ".mine [data-place], .centre, .centre [data-place]");
       this.pointedAt = place?.dataset.place ?? "";
     };
-    felt.addEventListener("pointerover", point);
+    felt.addEventListener("mouseover", point);
     felt.addEventListener("focusin", point);
-    felt.addEventListener("pointerleave", point);
+    felt.addEventListener("mouseleave", point);
   }
 
   /** Starts looking, if a card has been picked up. Called after each drawing. */

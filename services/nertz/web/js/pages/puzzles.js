@@ -9,7 +9,6 @@ import { listenForSoundPermission, sound } from "../device/sound.js";
 import { speak } from "../device/speech.js";
 import { Board } from "../draw/board.js";
 import { celebrate, endCelebration } from "../draw/celebration.js";
-import { preloadDrawings } from "../draw/drawings.js";
 import { drawKeys } from "../draw/keys.js";
 import { showToast } from "../draw/notices.js";
 import { describe } from "../draw/seat.js";
@@ -38,6 +37,7 @@ const board = new Board(byId("table"), {
   isPlayable: true,
   appearance,
   onResize: scheduleDraw,
+  stockOpacity: 0.45,
   foundationsMax: () => position.foundationsMax,
 });
 const requests = new Requests((isRetrying) => {
@@ -159,7 +159,6 @@ listenToPointers(board, plays, { drawNow: draw });
 listenToKeys(plays, readOut);
 listenToSettings();
 listenForSoundPermission();
-preloadDrawings();
 blockGestures(byId("felt"));
 addEventListener("settings", scheduleDraw);
 session.open(new URLSearchParams(location.search));

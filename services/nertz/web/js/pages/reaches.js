@@ -12,11 +12,11 @@ export class TableReaches {
   /** Runs until the oldest reach would end by itself. */
   timer = 0;
 
-  /** @param {Board} board @param {State} state @param {() => void} askForFrame It calls `draw`. */
-  constructor(board, state, askForFrame) {
+  /** @param {Board} board @param {State} state @param {() => void} onChange Should have `draw` called. */
+  constructor(board, state, onChange) {
     this.state = state;
     this.layer = new ReachLayer(board);
-    this.askForFrame = askForFrame;
+    this.onChange = onChange;
   }
 
   /** @param {Frame | Extra} frame */
@@ -25,7 +25,7 @@ export class TableReaches {
     if (frame.type === "welcome") reaches.held.clear();
     if (frame.type === "events") for (const event of frame.events) reaches.applyEvent(event);
     if (frame.type === "reach" && reaches.receive(frame, performance.now()) && settings.reaches) {
-      this.askForFrame();
+      this.onChange();
     }
   }
 
@@ -38,7 +38,7 @@ export class TableReaches {
     if (!shown.length || this.timer) return;
     this.timer = setTimeout(() => {
       this.timer = 0;
-      this.askForFrame();
+      this.onChange();
     }, this.reaches.nextEnd - now);
   }
 }

@@ -4,7 +4,6 @@
 /** @import { Replay } from "../game/types.js" */
 import { appearance } from "../device/settings.js";
 import { Board } from "../draw/board.js";
-import { preloadDrawings } from "../draw/drawings.js";
 import { drawPictures } from "../draw/pictures.js";
 import { all, byId, closest, field, set, show, write } from "../lib/dom.js";
 import { facts } from "../lib/facts.js";
@@ -213,5 +212,4 @@ addEventListener("popstate", () => {
 addEventListener("settings", changed);
 
 drawPictures();
-preloadDrawings();
 if (replay) open(() => storedSource(replay, replays));

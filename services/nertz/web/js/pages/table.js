@@ -10,7 +10,6 @@ import { Board } from "../draw/board.js";
 import { drawConnection } from "../draw/connection.js";
 import { drawControls } from "../draw/controls.js";
 import { drawCountdown } from "../draw/countdown.js";
-import { preloadDrawings } from "../draw/drawings.js";
 import { Frames } from "../draw/frames.js";
 import { showProblem, showToast } from "../draw/notices.js";
 import { State } from "../game/state.js";
@@ -48,10 +47,20 @@ let drawnView = null;
 /** True if the table changed while the tab was hidden, so that an animation would mean nothing. */
 let skipsAnimation = false;
 
-const frames = new Frames({ cards: drawCards, rest: drawRest, reaches: () => reaches.draw() });
+const frames = new Frames({
+  cards: drawCards,
+  reaches: () => reaches.draw(),
+  canvas: () => board.paint(),
+  rest: drawRest,
+});
 const state = new State(scheduleDraw);
 const guide = new Guide(state);
-const board = new Board(byId("table"), { isPlayable: true, appearance, onResize: state.changed });
+const board = new Board(byId("table"), {
+  isPlayable: true,
+  appearance,
+  askForFrame: () => frames.ask(),
+  onResize: state.changed,
+});
 const socket = new TableSocket(facts.table, state, {
   onEvent: (event) => announceEvent(state, event),
   onError(error) {
@@ -89,7 +98,7 @@ const plays = new Plays(state, socket, {
     afterFrame(() => picked === state.selected && announcePick(picked, plays.targets)),
   permits: (intent) => guide.permits(intent),
 });
-const reaches = new TableReaches(board, state, () => frames.ask());
+const reaches = new TableReaches(board, state, () => frames.noteReach());
 const reaching = new Reaching(plays, socket, byId("felt"));
 const challenger = new Challenger(state);
 const company = new Company(state, socket, join.giveName);
@@ -102,7 +111,7 @@ function scheduleDraw() {
 
 function drawCards() {
   const { prediction, seat } = state;
-  if (!prediction) return false;
+  if (!prediction) return;
   const { view } = prediction;
   state.dropStalePicks(view);
   const highlights = {
@@ -112,17 +121,16 @@ function drawCards() {
     targets: plays.targets,
     coolingDown: state.cardsCoolingDown(),
   };
-  const haveMoved = board.drawCards(prediction, seat, highlights, skipsAnimation);
+  board.drawCards(prediction, seat, highlights, skipsAnimation);
   drawnView = view;
   skipsAnimation = false;
-  return haveMoved;
 }
 
 function drawRest() {
   const { seat } = state;
   const view = drawnView;
   if (view) {
-    board.drawLabels(view);
+    board.drawElements(view);
     drawCountdown(state, view);
     challenger.draw(view);
   }
@@ -146,7 +154,6 @@ listenToInvite();
 listenToHouseRules(state, send);
 listenToSettings();
 listenForSoundPermission();
-preloadDrawings();
 blockGestures(byId("felt"));
 addEventListener("settings", state.changed);
 socket.connect();

@@ -9,9 +9,10 @@ export function listenToReactions() {
     if (!isOpen && tray.contains(document.activeElement)) button.focus();
     tray.hidden = !isOpen;
     set(button, "aria-expanded", isOpen);
+    if (isOpen) byId("felt").addEventListener("pointerdown", close, { once: true });
   };
+  const close = () => toggle(false);
   button.addEventListener("click", () => toggle(Boolean(tray.hidden)));
-  tray.addEventListener("click", () => toggle(false));
-  byId("felt").addEventListener("pointerdown", () => toggle(false));
-  addEventListener("keydown", ({ key }) => key === "Escape" && toggle(false));
+  tray.addEventListener("click", close);
+  addEventListener("keydown", ({ key }) => key === "Escape" && close());
 }
