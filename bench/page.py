@@ -15,10 +15,10 @@ import subprocess
 import sys
 import tarfile
 import time
-from collections.abc import AsyncIterator, Mapping, Sequence
+from collections.abc import AsyncIterator, Iterator, Mapping, Sequence
 from pathlib import Path
 from statistics import median
-from typing import get_args
+from typing import Any, get_args
 
 from playwright.async_api import CDPSession, Page
 
@@ -36,12 +36,15 @@ SIZES = {"phone": (390, 844), "desktop": (1440, 900)}
 SEATS = 8
 RULES = {"preset": "classic", "call": "auto", "countdown_s": 1, "target": 500}
 SLOWDOWN = 4
-PRESS_S = 0.07
+PRESS_MS = 66
+"""Just under four ticks of Chromium's driver, which dates the lift back to when it was due."""
 LOOK_S = 0.3
 FRAME_MS = 17
 TAP_RATIO = Bound(0.5, unit="x")
 LATE_FRAMES = Bound(5, 1, "%")
 PAGE_CORE, *OTHER_CORES = os.sched_getaffinity(0)
+TRACED = ["blink.user_timing", "disabled-by-default-devtools.timeline"]
+"""Marks and commits. The rest of the timeline would slow each call that a page makes."""
 
 TIME_FRAMES = """(lengthMs) => new Promise((resolve) => {
     const table = document.getElementById("table");
@@ -59,17 +62,31 @@ TIME_FRAMES = """(lengthMs) => new Promise((resolve) => {
 NOTE_TAPS = """() => {
     window.taps = [];
     let isFlip = false;
-    addEventListener("pointerdown", ({ target, timeStamp }) => {
-        isFlip = Boolean(target.closest(".stock"));
-        if (isFlip) taps.push(["pointerdown", timeStamp]);
+    const note = ({ timeStamp }) => taps.push([timeStamp, performance.now()]);
+    addEventListener("pointerdown", (down) => {
+        isFlip = Boolean(down.target.closest(".stock"));
+        if (isFlip) note(down);
     }, true);
-    addEventListener("pointerup", ({ timeStamp }) => isFlip || taps.push(["pointerup", timeStamp]));
+    addEventListener("pointerup", (up) => isFlip || note(up), true);
 }"""
 
-SPOTS = """(places) => Object.fromEntries(places.map((place) => {
-    const { x, y, width, height } = place.getBoundingClientRect();
-    return [place.dataset.place, [x + width / 2, y + height - 12]];
-}))"""
+# Puts each tap in the trace, at the time that it reached the page, with how long that took.
+MARK_TAPS = """() => taps.forEach(([made, startTime]) =>
+    performance.mark("tap", { startTime, detail: startTime - made }))"""
+
+# These two use no locator, since Playwright would then listen to every tap, and slow it.
+UNTIL_PLAYING = """async () => {
+    while (!document.querySelector('[data-phase="playing"]')) {
+        await new Promise(requestAnimationFrame);
+    }
+}"""
+
+SPOTS = """() => Object.fromEntries(
+    [...document.querySelectorAll(".mine [data-place]")].map((place) => {
+        const { x, y, width, height } = place.getBoundingClientRect();
+        return [place.dataset.place, [x + width / 2, y + height - 12]];
+    }),
+)"""
 
 BYTES = """() => ["navigation", "resource"]
     .flatMap((kind) => performance.getEntriesByType(kind))
@@ -85,20 +102,27 @@ async def give_the_page_a_core(stage: Stage) -> None:
 
 
 async def tap(devtools: CDPSession, x: float, y: float, is_touch: bool) -> None:
-    for touch, mouse in (("touchStart", "mousePressed"), ("touchEnd", "mouseReleased")):
-        if is_touch:
-            fingers = [{"x": x, "y": y}] if touch == "touchStart" else []
-            await devtools.send("Input.dispatchTouchEvent", {"type": touch, "touchPoints": fingers})
-        else:
-            click = {"type": mouse, "x": x, "y": y, "button": "left", "clickCount": 1}
-            await devtools.send("Input.dispatchMouseEvent", click)
-        await asyncio.sleep(PRESS_S)
+    """Not `Input.dispatchTouchEvent`, which stamps a touch, and draws a frame before it sends it.
+
+    While anything moves, that makes even a page of two boxes take two frames over a tap.
+    """
+    source = "touch" if is_touch else "mouse"
+    gesture = {"x": x, "y": y, "duration": PRESS_MS, "gestureSourceType": source}
+    await devtools.send("Input.synthesizeTapGesture", gesture)
+    await asyncio.sleep(PRESS_MS / 1000)
 
 
-def until_painted_ms(timing: Mapping[str, float]) -> float:
-    """Chromium can credit a tap with the frame before it. Such a tap counts until the screen."""
-    is_its_frame = timing["commitFinishTime"] >= timing["processingEnd"]
-    return timing["commitFinishTime"] - timing["timeStamp"] if is_its_frame else timing["duration"]
+def until_painted_ms(trace: Sequence[Mapping[str, Any]]) -> Iterator[float]:
+    """From each tap until the end of the page's next commit, which hands a painted frame over.
+
+    Chromium's own Event Timing often names the frame before or after that, while anything moves.
+    """
+    commits = [one for one in trace if one["name"] == "Commit" and "dur" in one]
+    for mark in (one for one in trace if one["name"] == "tap"):
+        later = [one for one in commits if one["pid"] == mark["pid"] and one["ts"] > mark["ts"]]
+        if later:
+            end_us = min(one["ts"] + one["dur"] for one in later)
+            yield float(mark["args"]["data"]["detail"]) + (end_us - mark["ts"]) / 1000
 
 
 @dataclasses.dataclass
@@ -111,7 +135,6 @@ class Player:
     devtools: CDPSession
     load_bytes: int
     painted_ms: list[float] = dataclasses.field(default_factory=list)
-    shown_ms: list[float] = dataclasses.field(default_factory=list)
     frames_ms: list[float] = dataclasses.field(default_factory=list)
 
     async def press(self, button: str) -> None:
@@ -128,12 +151,12 @@ class Player:
         while self.table.view.phase not in ("countdown", "playing"):
             await self.press("resume" if self.table.view.in_hand else "start")
             await asyncio.sleep(LOOK_S)
-        await self.page.wait_for_selector('[data-phase="playing"]')
+        await self.page.evaluate(UNTIL_PLAYING)
         await self.devtools.send("Emulation.setCPUThrottlingRate", {"rate": SLOWDOWN})
 
     async def play(self, seconds: float) -> None:
         """Taps as a good player would, hand after hand."""
-        spots = await self.page.locator(".mine [data-place]").evaluate_all(SPOTS)
+        spots = await self.page.evaluate(SPOTS)
         is_touch = await self.page.evaluate("navigator.maxTouchPoints > 0")
         end_s = time.monotonic() + seconds
         while time.monotonic() < end_s:
@@ -148,21 +171,12 @@ class Player:
                 await asyncio.sleep(LOOK_S)
 
     async def time_taps(self, seconds: float) -> None:
-        """From each tap until the page has painted its frame, and until that is on the screen."""
-        await self.stage.browser.start_tracing(page=self.page, categories=["devtools.timeline"])
+        await self.page.evaluate("taps.length = 0")
+        await self.stage.browser.start_tracing(page=self.page, categories=TRACED)
         await self.play(seconds)
+        await self.page.evaluate(MARK_TAPS)
         trace = json.loads(await self.stage.browser.stop_tracing())["traceEvents"]
-        taps = await self.page.evaluate("taps.splice(0)")
-        timings = [
-            one
-            for event in trace
-            if event["name"] == "EventTiming" and (one := event["args"].get("data"))
-            if any(one["type"] == kind and abs(one["timeStamp"] - at) < 1 for kind, at in taps)
-        ]
-        # A tap that changes nothing has no frame.
-        drawn = [one for one in timings if one.get("commitFinishTime", 0) > one["timeStamp"]]
-        self.painted_ms += map(until_painted_ms, drawn)
-        self.shown_ms += [one["duration"] for one in drawn]
+        self.painted_ms += until_painted_ms(trace)
 
     async def time_frames(self, seconds: float) -> None:
         timing = self.page.evaluate(TIME_FRAMES, 1000 * seconds)
@@ -178,7 +192,6 @@ class Player:
             "taps": len(self.painted_ms),
             "tap to paint, median, ms": f"{median(self.painted_ms):.1f}",
             "tap to paint, p95, ms": f"{percentile(self.painted_ms, 0.95):.1f}",
-            "tap to screen, median, ms": f"{median(self.shown_ms):.1f}",
             "frames": len(self.frames_ms),
             f"frames within {FRAME_MS} ms": f"{self.on_time:.1%}",
             "first load, KB": f"{self.load_bytes / 1000:.1f}",
@@ -191,7 +204,7 @@ async def seated(stage: Stage, size: tuple[int, int], level: Level) -> AsyncIter
     guest = await stage.site.guest("Ana", bot=False)
     link = await stage.site.open_table(guest.token, RULES, seats=SEATS, bots=[level] * (SEATS - 1))
     page = await stage.page(f"/t/{link.table}#deal", size, guest.token)
-    await page.wait_for_selector('[data-phase="playing"]')
+    await page.evaluate(UNTIL_PLAYING)
     await page.evaluate(NOTE_TAPS)
     await give_the_page_a_core(stage)
     devtools = await page.context.new_cdp_session(page)
