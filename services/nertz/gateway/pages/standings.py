@@ -4,14 +4,11 @@ from fastapi import Request, Response
 
 from nertz.gateway.api import standings as api
 from nertz.gateway.api.identity import Visitor
-from nertz.gateway.api.lookup import FoundTable, find_table, no_table
+from nertz.gateway.api.lookup import FoundTable, no_table
 from nertz.gateway.context import Allowed, Gateway
 from nertz.gateway.pages.document import document
-from nertz.gateway.pages.language import language_of
-from nertz.gateway.pages.page import notice, page_router
-from nertz.gateway.pages.withheld import withheld_notice
-from nertz.gateway.problems import ProblemError
-from nertz.store.errors import StoppedError
+from nertz.gateway.pages.page import page_router
+from nertz.gateway.pages.table import table_or_notice
 
 TONIGHT_HOURS = 12
 """Counted back from now, so that players in every time zone see the same."""
@@ -23,15 +20,9 @@ router = page_router()
 async def standings_page(
     table: str, request: Request, visitor: Visitor, gateway: Gateway, allowance: Allowed
 ) -> Response:
-    endings, say = language_of(request).words["endings"], language_of(request).say
-    try:
-        loaded = await find_table(table, visitor, gateway, allowance)
-    except StoppedError:
-        return notice(request, 410, endings["table_closed"], say["stopped"])
-    except ProblemError as problem:
-        return withheld_notice(request, problem, "table_hint")
-    if loaded is None:
-        return notice(request, 404, endings["no_table"], say["no_table_hint"])
+    loaded = await table_or_notice(table, request, visitor, gateway, allowance)
+    if isinstance(loaded, Response):
+        return loaded
     view = loaded.table.view
     since_ms = gateway.clock.now_ms() - TONIGHT_HOURS * 60 * 60 * 1000
     return document(

@@ -16,6 +16,7 @@ from nertz.gateway.problems import ProblemError
 from nertz.rules.house_rules import HOUSE_RULES
 from nertz.store.errors import StoppedError
 from nertz.store.ids import read_table_id
+from nertz.store.tables.log_reader import Loaded
 
 TYPED_LENGTH_MAX = 200
 
@@ -26,16 +27,11 @@ router = page_router()
 async def table_page(
     table: str, request: Request, visitor: Visitor, gateway: Gateway, allowance: Allowed
 ) -> Response:
-    words, say = language_of(request).words, language_of(request).say
-    try:
-        loaded = await find_table(table, visitor, gateway, allowance)
-    except StoppedError:
-        return notice(request, 410, words["endings"]["table_closed"], say["stopped"])
-    except ProblemError as problem:
-        return withheld_notice(request, problem, "table_hint")
-    if loaded is None:
-        return _no_table(request, "no_table_hint", table)
+    loaded = await table_or_notice(table, request, visitor, gateway, allowance)
+    if isinstance(loaded, Response):
+        return loaded
 
+    words, say = language_of(request).words, language_of(request).say
     view = loaded.table.view
     game = words["games"][view.rules.preset]["name"]
     link = gateway.links.table(request, view.table)
@@ -68,6 +64,21 @@ async def join(request: Request, code: str = "") -> Response:
     typed = code[:TYPED_LENGTH_MAX]
     table = read_table_id(re.split("[/?#]", typed.lower().rpartition("/t/")[2])[0])
     return redirect(request, f"/t/{table}") if table else _no_table(request, "bad_code", typed)
+
+
+async def table_or_notice(
+    table: str, request: Request, visitor: Visitor, gateway: Gateway, allowance: Allowed
+) -> Loaded | Response:
+    """The table, or the page that says why it cannot be shown."""
+    try:
+        loaded = await find_table(table, visitor, gateway, allowance)
+    except StoppedError:
+        language = language_of(request)
+        title = language.words["endings"]["table_closed"]
+        return notice(request, 410, title, language.say["stopped"])
+    except ProblemError as problem:
+        return withheld_notice(request, problem, "table_hint")
+    return _no_table(request, "no_table_hint", table) if loaded is None else loaded
 
 
 def _no_table(request: Request, hint: str, typed: str) -> Response:
