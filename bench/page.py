@@ -260,7 +260,7 @@ def read_flags() -> argparse.Namespace:
     parser.add_argument("--sizes", nargs="+", choices=SIZES, default=list(SIZES), help=about)
     about = "the level of the bots (default: hard)"
     parser.add_argument("--level", choices=get_args(Level), default="hard", help=about)
-    add_count(parser, "--rounds", 9, "turns for each version, at each size")
+    add_count(parser, "--rounds", 20, "turns for each version, at each size")
     add_length(parser, "--seconds", 3.5, "how long a turn times taps, and then frames")
     return parser.parse_args()
 

@@ -15,30 +15,22 @@ import { drawCardElements } from "./card-elements.js";
 import { chosenDeck } from "./card-painter.js";
 import { Centre } from "./centre.js";
 import { fan } from "./fan.js";
+import { advisedPlace, highlightPlaces, marksOf } from "./highlights.js";
 import { planLayout, RIVAL_ROOM } from "./layout.js";
 import { shake } from "./motions.js";
 import { Rival } from "./rival.js";
 import { hasScores, Scores } from "./scores.js";
 import { keyOf, SeatPlaces } from "./seat.js";
-/** @import { Mark, Placement } from "./card-animator.js" */
+/** @import { Placement } from "./card-animator.js" */
+/** @import { Highlights } from "./highlights.js" */
 /** @import { Prediction } from "../game/predict.js" */
-/** @import { Picked } from "../game/moves.js" */
-/** @import { Intent, View } from "../game/types.js" */
+/** @import { View } from "../game/types.js" */
 import { showWholeName } from "./whole-name.js";
 
 /** How often a full centre asks whether its foundations may move yet. */
 const RETRY_MS = 100;
 /** The page's classes that change where the cards lie, or how they are painted. */
 const LOOK_CLASSES = ["large", "left-handed", "four-colour", "dark"];
-
-/**
- * @typedef {object} Highlights What the player is doing with their cards.
- * @property {Picked | null} selected
- * @property {Picked | null} dragged
- * @property {string[]} coolingDown
- * @property {string[]} targets The places that would take the card in hand.
- * @property {Intent | null} advice
- */
 
 /**
  * @typedef {object} Config
@@ -118,13 +110,13 @@ export class Board {
     if (isNew(this.hand, `${isHolding}`)) this.hand.element.classList.toggle("holding", isHolding);
   }
 
-  /** Draws all but the canvas. @param {View} view As `drawCards` last had it. */
+  /** Draws all but the canvases. @param {View} view As `drawCards` last had it. */
   drawElements(view) {
     set(this.table, "data-phase", view.phase);
     this.centre.drawElements();
     for (const [place, placements] of this.undrawn) drawCardElements(place, placements);
     this.undrawn.clear();
-    if (this.highlights) this.highlightPlaces(this.highlights);
+    if (this.highlights) this.drawHighlights(this.highlights);
     for (const [number, rival] of this.rivals) rival.drawLabels(seatAt(view, number), view);
     this.mine?.drawLabels(seatAt(view, this.mine.number));
     this.scores.draw(view);
@@ -241,15 +233,11 @@ export class Board {
   }
 
   /** @param {Highlights} highlights */
-  highlightPlaces({ targets, advice }) {
-    const advised = advice?.type === "move" ? advice.to : advice?.type === "flip" && "stock";
+  drawHighlights(highlights) {
     const { element, slots } = this.centre;
-    if (!this.mine || !isNew(this.mine, `${targets} ${advised} ${slots.size}`)) return;
-    for (const place of [element, ...all(element, ".slot"), ...this.mine.places.values()]) {
-      const name = place.dataset.place ?? "";
-      place.classList.toggle("target", targets.includes(name));
-      place.classList.toggle("advised", name === advised);
-    }
+    const facts = `${highlights.targets} ${advisedPlace(highlights)} ${slots.size}`;
+    if (!this.mine || !isNew(this.mine, facts)) return;
+    highlightPlaces([element, ...all(element, ".slot"), ...this.mine.places.values()], highlights);
   }
 
   /** The sprite of one of the player's own cards. @param {string} card */
@@ -270,7 +258,8 @@ export class Board {
   /** @param {string} card */
   shake(card) {
     const sprite = this.cardAt(card);
-    if (sprite && !this.config.appearance().reducesMotion) this.canvas.move(sprite, shake());
+    if (!sprite || sprite.has("held") || this.config.appearance().reducesMotion) return;
+    this.canvas.move(sprite, shake());
   }
 }
 
@@ -279,26 +268,4 @@ function lookOf(table) {
   const style = getComputedStyle(table);
   const [focus, target] = [style.getPropertyValue("--focus"), style.getPropertyValue("--target")];
   return { ...chosenDeck(), focus, target };
-}
-
-/** The marks of each of a place's cards.
- * @param {string} place @param {string[]} cards @param {Highlights} highlights
- */
-function marksOf(place, cards, { selected, dragged, coolingDown, targets, advice }) {
-  /** A picked card brings those on top. @param {Picked | null} picked */
-  const depthOf = (picked) => (picked ? cards.indexOf(picked.card) : -1);
-  const [selectedAt, heldAt] = [depthOf(selected), depthOf(dragged)];
-  const advised = advice?.type === "move" ? advice : null;
-  return cards.map((card, depth) => {
-    const isTop = depth === cards.length - 1;
-    /** @type {Mark[]} */
-    const marks = [];
-    if (selectedAt >= 0 && depth >= selectedAt) marks.push("selected");
-    if (heldAt >= 0 && depth >= heldAt) marks.push("held");
-    if (coolingDown.includes(card)) marks.push("cooling-down");
-    if (isTop && targets.includes(place)) marks.push("target");
-    if (advised?.card === card) marks.push("advised");
-    if (isTop && advised?.to === place) marks.push("advised-target");
-    return marks;
-  });
 }
