@@ -21,11 +21,11 @@ import { shake } from "./motions.js";
 import { Rival } from "./rival.js";
 import { hasScores, Scores } from "./scores.js";
 import { keyOf, SeatPlaces } from "./seat.js";
+import { showWholeName } from "./whole-name.js";
 /** @import { Placement } from "./card-animator.js" */
 /** @import { Highlights } from "./highlights.js" */
 /** @import { Prediction } from "../game/predict.js" */
 /** @import { View } from "../game/types.js" */
-import { showWholeName } from "./whole-name.js";
 
 /** How often a full centre asks whether its foundations may move yet. */
 const RETRY_MS = 100;

@@ -69,6 +69,10 @@ export class CardAnimator {
    */
   lay(placement, place, below, animates) {
     const known = this.cards.get(placement.key);
+    const isAbove = known && known.depth > (below?.depth ?? 0);
+    // Most of a changed place's cards lie as they did, and need no painting.
+    if (isAbove && known.place === place && looksSame(known.placement, placement)) return known;
+
     const sprite = known ?? new CardSprite(placement, place, this.look);
     const [wasHeld, wasAdvised] = [sprite.has("held"), known && isAdvised(known)];
     const hasMoved = sprite.place !== place;
@@ -161,6 +165,15 @@ export class CardAnimator {
     return { x: x + offset.x * whole, y: y + offset.y * whole, width, height: width * CARD_RATIO };
   }
 }
+
+/** @param {Placement} a @param {Placement} b */
+const looksSame = (a, b) =>
+  a.offset?.x === b.offset?.x &&
+  a.offset?.y === b.offset?.y &&
+  a.offset?.squeeze === b.offset?.squeeze &&
+  a.offset?.isFolded === b.offset?.isFolded &&
+  a.opacity === b.opacity &&
+  `${a.marks}` === `${b.marks}`;
 
 /** @param {CardSprite} sprite */
 const isAdvised = (sprite) => sprite.has("advised") || sprite.has("advised-target");

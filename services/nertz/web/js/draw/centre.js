@@ -108,8 +108,11 @@ export class Centre {
 
       /** @type {(card: string, owner: number) => Placement} */
       const placement = (card, owner) => ({
-        ...{ key: keyOf(owner, card), card, seat: owner },
-        ...{ role: "centre", origin: originOf(owner) },
+        key: keyOf(owner, card),
+        card,
+        seat: owner,
+        role: "centre",
+        origin: originOf(owner),
       });
       const opacity = slot.isCleared ? 0 : isDone ? DONE_OPACITY : undefined;
       /** @type {Placement[]} */

@@ -92,10 +92,9 @@ export class SeatPlaces {
     const offsets = this.offsetsOf(cards.length);
     // A card that was not in sight has been dealt, or has refilled a space as it turned up.
     const origin = this.places.get(seat.played ? "pile" : "stock");
-    return cards.map((card, depth) => ({
-      ...this.placement(card, card),
-      ...{ offset: offsets[depth], origin, marks: marks[depth] },
-    }));
+    return cards.map((card, depth) =>
+      this.placement(card, card, { offset: offsets[depth], origin, marks: marks[depth] }),
+    );
   }
 
   /**
@@ -108,21 +107,25 @@ export class SeatPlaces {
     const hasFlipped = name === "waste" && count > this.wasteCount;
     if (name === "waste") this.wasteCount = count;
     if (count === 0) return [];
-    const others = { ...this.placement(name, null), isBlank: name === "waste" };
-    if (name === "stock") return [{ ...others, opacity: this.stockOpacity }];
+    if (name === "stock") return [this.placement(name, null, { opacity: this.stockOpacity })];
 
     const card = seat[name].top;
     const origin = hasFlipped ? this.places.get("stock") : undefined;
-    const top = { ...this.placement(card ?? `${name} ${count}`, card), origin, marks };
+    const turns = card !== null;
+    const top = this.placement(card ?? `${name} ${count}`, card, { origin, marks, turns });
     // Only a card that can be picked up, or is still on its way, can uncover the others.
     const uncovers = this.isMine && count > 1 && (card !== null || hasFlipped);
-    return [...(uncovers ? [others] : []), { ...top, turns: card !== null }];
+    return uncovers ? [this.placement(name, null, { isBlank: name === "waste" }), top] : [top];
   }
 
-  /** @param {string} name @param {string | null} card @returns {Placement} */
-  placement(name, card) {
+  /** @param {string} name @param {string | null} card @param {Partial<Placement>} more
+   * @returns {Placement}
+   */
+  placement(name, card, { offset, origin, turns, isBlank, opacity, marks }) {
+    const { number: seat } = this;
+    const key = keyOf(seat, name);
     const role = this.isMine ? "mine" : "rival";
-    return { key: keyOf(this.number, name), card, seat: this.number, role };
+    return { key, card, seat, role, offset, origin, turns, isBlank, opacity, marks };
   }
 }
 
