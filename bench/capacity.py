@@ -36,13 +36,14 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     add_count(parser, "--workers", 1, "of `nertz serve`")
     add_count(parser, "--step", 100, "between the sizes that may be tried, in tables")
-    add_count(parser, "--most", 1500, "tables to try")
+    add_count(parser, "--most", 2000, "tables to try")
     add_length(parser, "--seconds", 8, "in each window")
     asked = parser.parse_args()
     exit_on_signals()
     sizes = range(asked.step, asked.most + 1, asked.step)
     passed = bisect_left(sizes, True, key=lambda it: not carries(asked.workers, it, asked.seconds))
-    print(f"With --workers {asked.workers}, it carries {passed * asked.step:,} tables.")
+    beyond = ", and no more were tried" if passed == len(sizes) else ""
+    print(f"With --workers {asked.workers}, it carries {passed * asked.step:,} tables{beyond}.")
 
 
 if __name__ == "__main__":
