@@ -1,4 +1,4 @@
-"""What the table's canvas really shows, on a screen with one pixel to a CSS pixel."""
+"""What the table's canvas really shows. Points and boxes are in CSS pixels."""
 
 # Until two frames in a row have painted nothing.
 UNTIL_STILL = """async () => {
@@ -21,7 +21,9 @@ _READ = """
     for (const one of document.querySelectorAll(".table-canvas")) copy.drawImage(one, 0, 0);
     const { data } = copy.getImageData(0, 0, width, height);
     const corner = canvas.getBoundingClientRect();
-    const indexOf = (x, y) => Math.floor(y - corner.y) * width + Math.floor(x - corner.x);
+    const pixel = 1 / devicePixelRatio;
+    const indexOf = (x, y) =>
+        Math.floor((y - corner.y) / pixel) * width + Math.floor((x - corner.x) / pixel);
     const colourAt = (x, y) => "#" + [...data.subarray(4 * indexOf(x, y), 4 * indexOf(x, y) + 3)]
         .map((part) => part.toString(16).padStart(2, "0")).join("");
 """
@@ -31,7 +33,7 @@ _BOX_OF = f"""(colour) => {{ {_READ}
     const box = {{ left: width, top: height, right: -1, bottom: -1 }};
     for (let at = 0; at < width * height; at++) {{
         if (data[4 * at + 3] < 255 || wanted.some((part, n) => data[4 * at + n] !== part)) continue;
-        const [x, y] = [at % width + corner.x, Math.floor(at / width) + corner.y];
+        const [x, y] = [at % width * pixel + corner.x, Math.floor(at / width) * pixel + corner.y];
         Object.assign(box, {{ left: Math.min(box.left, x), right: Math.max(box.right, x + 1) }});
         Object.assign(box, {{ top: Math.min(box.top, y), bottom: y + 1 }});
     }}
@@ -43,7 +45,7 @@ _FAULTS = f"""() => {{ {_READ}
     const isOnCard = new Uint8Array(width * height);
     for (const card of document.querySelectorAll(".place .card, .slot:not(.cleared) .card")) {{
         const {{ left, top, right, bottom }} = card.getBoundingClientRect();
-        for (let y = top - 3; y < bottom + 4; y++)
+        for (let y = top - 3; y < bottom + 4; y += pixel)
             isOnCard.fill(1, indexOf(left - 3, y), indexOf(right + 4, y));
 
         const {{ card: name, owner }} = card.dataset;

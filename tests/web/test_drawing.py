@@ -6,7 +6,7 @@ from playwright.async_api import expect
 from tests.support.canvas import assert_painted_as_told, box_of, paper_of
 from tests.support.decks import stacked
 from tests.support.relay import Relay
-from tests.support.visitor import PHONE, in_a_hand
+from tests.support.visitor import DESKTOP, PHONE, in_a_hand
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
 
@@ -32,9 +32,11 @@ LOSE_PIXELS = """() => {
 }"""
 
 
-async def test_cards_are_painted_where_they_lie_and_leave_no_trail(site, visit):
+@pytest.mark.parametrize("device", [DESKTOP, PHONE | {"device_scale_factor": 2.625}])
+async def test_cards_are_painted_where_they_lie_and_leave_no_trail(site, visit, device):
     decks = {"0": stacked("8S 9H 2H KD  AH 4C"), "1": stacked("AC 2C 3D 4D  AD")}
-    ana, bo = await in_a_hand(site, visit, await site.table(rules={"pile_size": 4}, decks=decks))
+    table = await site.table(rules={"pile_size": 4}, decks=decks)
+    ana, bo = await in_a_hand(site, visit, table, device)
     await assert_painted_as_told(ana)
 
     await ana.tap(ana.card("8S"), held_s=1)
