@@ -199,11 +199,14 @@ class Player:
 
 
 @contextlib.asynccontextmanager
-async def seated(stage: Stage, size: tuple[int, int], level: Level) -> AsyncIterator[Player]:
+async def seated(
+    stage: Stage, size: tuple[int, int], level: Level, pixel_ratio: int
+) -> AsyncIterator[Player]:
     """A player whose first hand has been dealt, and paused."""
     guest = await stage.site.guest("Ana", bot=False)
     link = await stage.site.open_table(guest.token, RULES, seats=SEATS, bots=[level] * (SEATS - 1))
-    page = await stage.page(f"/t/{link.table}#deal", size, guest.token)
+    route = f"/t/{link.table}#deal"
+    page = await stage.page(route, size, guest.token, device_scale_factor=pixel_ratio)
     await page.evaluate(UNTIL_PLAYING)
     await page.evaluate(NOTE_TAPS)
     await give_the_page_a_core(stage)
@@ -232,7 +235,9 @@ def serve_commit(site: Site, commit: str) -> client.Site:
 async def compare(stages: Sequence[Stage], size: str, asked: argparse.Namespace) -> None:
     async with contextlib.AsyncExitStack() as stack:
         old, new = [
-            await stack.enter_async_context(seated(stage, SIZES[size], asked.level))
+            await stack.enter_async_context(
+                seated(stage, SIZES[size], asked.level, asked.pixel_ratio)
+            )
             for stage in stages
         ]
         for number in range(asked.rounds):
@@ -260,6 +265,7 @@ def read_flags() -> argparse.Namespace:
     parser.add_argument("--sizes", nargs="+", choices=SIZES, default=list(SIZES), help=about)
     about = "the level of the bots (default: hard)"
     parser.add_argument("--level", choices=get_args(Level), default="hard", help=about)
+    add_count(parser, "--pixel-ratio", 1, "of the screen's pixels to a CSS pixel")
     add_count(parser, "--rounds", 20, "turns for each version, at each size")
     add_length(parser, "--seconds", 3.5, "how long a turn times taps, and then frames")
     return parser.parse_args()
