@@ -22,6 +22,7 @@ import { Rival } from "./rival.js";
 import { hasScores, Scores } from "./scores.js";
 import { keyOf, SeatPlaces } from "./seat.js";
 import { showWholeName } from "./whole-name.js";
+
 /** @import { Placement } from "./card-animator.js" */
 /** @import { Highlights } from "./highlights.js" */
 /** @import { Prediction } from "../game/predict.js" */
