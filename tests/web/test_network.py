@@ -5,7 +5,7 @@ import itertools
 import pytest
 from playwright.async_api import expect
 
-from tests.support.canvas import colour_at
+from tests.support.canvas import UNTIL_STILL, colour_at
 from tests.support.decks import stacked
 from tests.support.relay import Relay
 from tests.support.visitor import PHONE, in_a_hand, plays_of, seated
@@ -277,7 +277,7 @@ async def test_a_hidden_tab_calls_for_its_player_and_is_up_to_date_at_once(site,
 
     await ana.press("Deal")
     await ana.until_playing()
-    await ana.until_drawn()
+    await ana.page.evaluate(UNTIL_STILL)
     await ana.page.evaluate(HIDE)
     for card in ("AC", "2C", "3C", "4C"):
         for _ in range(9):
