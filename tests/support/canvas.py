@@ -34,8 +34,8 @@ _BOX_OF = f"""(colour) => {{ {_READ}
     for (let at = 0; at < width * height; at++) {{
         if (data[4 * at + 3] < 255 || wanted.some((part, n) => data[4 * at + n] !== part)) continue;
         const [x, y] = [at % width * pixel + corner.x, Math.floor(at / width) * pixel + corner.y];
-        Object.assign(box, {{ left: Math.min(box.left, x), right: Math.max(box.right, x + 1) }});
-        Object.assign(box, {{ top: Math.min(box.top, y), bottom: y + 1 }});
+        [box.left, box.right] = [Math.min(box.left, x), Math.max(box.right, x + pixel)];
+        [box.top, box.bottom] = [Math.min(box.top, y), y + pixel];
     }}
     return box.right < 0 ? null : box;
 }}"""
